@@ -1,0 +1,1 @@
+pytest_plugins = ["iree_regress.plugin.collection"]

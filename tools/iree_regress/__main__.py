@@ -1,0 +1,3 @@
+from iree_regress.commands import main
+
+main()

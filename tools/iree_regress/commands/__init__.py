@@ -1,0 +1,81 @@
+"""The command line. Each command is a module here with a `command`, imported when it is used."""
+
+import importlib
+import signal
+import sys
+from typing import Any
+
+import click
+
+from iree_regress.faults import Fault
+
+FINDING, FAULT, INTERRUPTED = 1, 2, 130
+# git bisect reads 2 as "bad", so `probe` must leave by this one instead.
+PROBE_FAULT = 128
+
+COMMANDS = {
+    "run": "Run repros, and hold each outcome against its record.",
+    "history": "Show, record or verify the outcome on each release.",
+    "probe": "Give one verdict, for `git bisect run`.",
+    "bisect": "Find the release, nightly and commit where a verdict changes.",
+    "add": "Turn an issue, a file or a model into a verified repro.",
+    "reduce": "Find the smallest program that fails in the same way.",
+    "report": "Turn result files into HTML and Markdown.",
+    "lint": "Check that the corpus is well formed and its records are current.",
+    "list": "List the repros and what their records prove.",
+    "toolchains": "List, fetch or remove cached toolchains.",
+    "doctor": "Say what this machine can do.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("interrupted", err=True)
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            raise
+        except click.ClickException as error:
+            error.show()
+        except Fault as fault:
+            click.echo(f"error: {fault}", err=True)
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            click.echo(f"error: {place}{error.strerror or error}", err=True)
+        except (click.exceptions.Exit, click.Abort):
+            raise
+        except Exception:
+            # A defect of ours must not leave by exit 1, which blames IREE.
+            sys.excepthook(*sys.exc_info())
+        ctx.exit(PROBE_FAULT if ctx.invoked_subcommand == "probe" else FAULT)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="iree-regress", prog_name="iree-regress")
+def cli() -> None:
+    """A regression suite for the IREE compiler.
+
+    Exit 0: all as expected. 1: a finding. 2: wrong use or a fault of the set-up.
+    """
+
+
+def main() -> None:
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
+    cli(prog_name="iree-regress")

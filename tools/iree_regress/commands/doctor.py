@@ -1,0 +1,105 @@
+"""iree-regress doctor"""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+import numpy as np
+
+from iree_regress.commands import FAULT, options
+from iree_regress.commands.terminal import say
+from iree_regress.evaluation.devices import NoDevice, find_device
+from iree_regress.evaluation.evaluate import evaluate
+from iree_regress.evaluation.session import Session
+from iree_regress.faults import Fault
+from iree_regress.reference.oracle import torch_version
+from iree_regress.reference.values import Values
+from iree_regress.repro.corpus import default_corpus, find_repros
+from iree_regress.repro.digests import reference_digest
+from iree_regress.repro.repro import Repro
+from iree_regress.result import Outcome
+from iree_regress.running.results_file import write_json
+from iree_regress.settings import cache_folder
+from iree_regress.targets import DEFAULT_TARGETS, FAMILIES, Target
+from iree_regress.toolchain import store
+from iree_regress.toolchain.programs import PROBE_PROGRAM
+from iree_regress.toolchain.selection import select_toolchains
+from iree_regress.toolchain.toolchain import Toolchain
+
+Finding = tuple[str, str, bool]
+"""What was looked at, what was found, and whether that is fine."""
+
+
+@click.command("doctor")
+@options.target
+@options.iree
+@options.json_file
+def command(targets: tuple[str, ...], iree: tuple[str, ...], json_file: Path | None) -> None:
+    """Say what this machine can do, by trying it."""
+    findings = []
+    with Session(use_cache=False) as session:
+        for subject, text, fine in _examine(session, targets, iree or ("installed",)):
+            say(f"{subject:<16} {text}")
+            findings.append({"subject": subject, "text": text, "fine": fine})
+    if json_file:
+        write_json(json_file, {"format": 1, "findings": findings})
+    sys.exit(0 if all(finding["fine"] for finding in findings) else FAULT)
+
+
+def _examine(
+    session: Session, targets: tuple[str, ...], iree: tuple[str, ...]
+) -> Iterator[Finding]:
+    corpus = default_corpus()
+    yield "corpus", f"{len(find_repros([corpus]))} repros in {corpus}", True
+    yield "cache", f"{len(store.stored())} toolchains in {cache_folder()}", True
+    filecheck = session.filecheck
+    which = (
+        f"LLVM's, {filecheck.command[0]}" if filecheck.is_llvm else f"Python's {filecheck.identity}"
+    )
+    yield "FileCheck", which, True
+    bash = shutil.which("bash")
+    yield "bash", bash or "missing, and RUN and INPUT lines need it", bool(bash)
+    yield "torch", torch_version() or "not installed: only stored goldens can be compared", True
+    sample = _sample(session.scratch)
+    for toolchain in select_toolchains(iree):
+        with toolchain.open() as programs:
+            yield "IREE", f"{toolchain.version}, {programs.compiler}", True
+        for target in map(Target.parse, targets or FAMILIES):
+            text, fine = _try(sample, target, toolchain, session)
+            yield (
+                f"  {target.on(toolchain)}",
+                text,
+                fine or str(target) not in (targets or DEFAULT_TARGETS),
+            )
+
+
+def _try(sample: Repro, target: Target, toolchain: Toolchain, session: Session) -> tuple[str, bool]:
+    try:
+        result = evaluate(sample, target, toolchain, (), session)
+    except Fault as fault:
+        return str(fault), False
+    if result.skip:
+        return f"not available: {result.skip}", True
+    if result.outcome is not Outcome.PASS:
+        return (
+            f"a trivial program gives {result.outcome}: {result.diagnosis.splitlines()[0]}",
+            False,
+        )
+    device = find_device(target.on(toolchain), toolchain, session)
+    if isinstance(device, NoDevice):
+        return f"compiles; is not run: {device.reason}", True
+    return f"compiles, and runs right on {device.uri}", True
+
+
+def _sample(corpus: Path) -> Repro:
+    """A repro with stored values, so that the trial needs no torch."""
+    for folder in ("repros", "golden"):
+        (corpus / folder).mkdir()
+    (corpus / "repros/double.mlir").write_text(PROBE_PROGRAM)
+    (reference := corpus / "repros/double.py").write_text("")
+    x = np.arange(4, dtype=np.float32)
+    values = Values((x,), (x + x,), {}, reference=reference_digest(reference))
+    (corpus / "golden/double.npz").write_bytes(values.to_bytes())
+    return Repro.load(corpus / "repros/double.mlir", "double", corpus)

@@ -1,0 +1,132 @@
+"""iree-regress history"""
+
+import itertools
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from iree_regress.commands import FINDING, options
+from iree_regress.commands.terminal import exit_code, say
+from iree_regress.evaluation.session import Session
+from iree_regress.faults import Fault
+from iree_regress.records.record import Entry, Record, in_order
+from iree_regress.records.recording import record_results, record_values
+from iree_regress.records.verifying import departure_from_record, departures_from_torch
+from iree_regress.reference.oracle import torch_version
+from iree_regress.repro.repro import Repro
+from iree_regress.result import Result
+from iree_regress.running.explain import tally
+from iree_regress.running.jobs import plan_jobs, resolve_lanes
+from iree_regress.running.ranges import history_lines
+from iree_regress.running.results_file import run_to_json, write_json
+from iree_regress.running.runner import Run, default_workers, run_jobs
+from iree_regress.running.suites import Lane, Suite
+
+
+@click.command("history")
+@options.paths
+@options.target
+@options.iree
+@options.flag
+@options.keyword
+@options.workers
+@options.no_cache
+@options.json_file
+@click.option("--record", is_flag=True, help="Write the results and torch's values to golden/.")
+@click.option(
+    "--accept", is_flag=True, help="Record even where the newest pass turns into a failure."
+)
+@click.option("--verify", is_flag=True, help="Hold golden/ against a fresh run and live torch.")
+def command(
+    paths: tuple[str, ...],
+    targets: tuple[str, ...],
+    iree: tuple[str, ...],
+    flags: tuple[str, ...],
+    keyword: str,
+    workers: int | None,
+    no_cache: bool,
+    json_file: Path | None,
+    record: bool,
+    accept: bool,
+    verify: bool,
+) -> None:
+    """Show, record or verify the outcome on each release (default: --iree all)."""
+    if record and verify:
+        raise click.UsageError("--record and --verify exclude each other")
+    if accept and not record:
+        raise click.UsageError("--accept goes with --record")
+    if not paths and not keyword:
+        raise click.UsageError("name a repro or a folder; `repros` is the whole corpus")
+    lane = Lane(iree=("all",)).overridden(paths, targets, iree, flags)
+    run = Run(*plan_jobs(resolve_lanes(Suite(), [lane]), keyword))
+    if not run.jobs and not run.troubles:
+        raise Fault("nothing to evaluate: no repro fits these paths, words and targets")
+    repros = list({job.path: job.repro for job in run.jobs}.values())
+    if record:
+        for toolchain in {job.toolchain for job in run.jobs}:
+            if not toolchain.version.published:
+                raise Fault(
+                    f"{toolchain.spec} is not a release or a nightly, so it is never recorded"
+                )
+        record_values(repros)
+    with Session(use_cache=not (no_cache or verify)) as session:
+        run_jobs(run, session, workers or default_workers())
+    if json_file:
+        write_json(json_file, run_to_json(run))
+    findings = []
+    for _, group in itertools.groupby(run.assessed, lambda pair: pair[0].path):
+        jobs, assessments = zip(*group, strict=True)
+        repro, results = jobs[0].repro, [assessment.result for assessment in assessments]
+        _show(repro, results)
+        if verify:
+            findings += _verify(repro, jobs[0].record, results)
+        elif record and len(jobs) == sum(job.path == repro.path for job in run.jobs):
+            findings += _record(repro, results, accept)
+        elif record:
+            say(f"{repro.id}: not recorded, since some of its jobs did not finish")
+    if verify and not run.interrupted:
+        findings += _verify_values(repros)
+    for finding in findings:
+        say(finding)
+    if run.interrupted:
+        say(tally(run))
+    elif verify and not findings and not run.troubles:
+        say(f"golden/ agrees with {len(run.done)} fresh results")
+    sys.exit(exit_code(run, FINDING if findings else 0))
+
+
+def _show(repro: Repro, results: Sequence[Result]) -> None:
+    lanes = Record(entries=in_order(list(map(Entry.of, results)))).lanes()
+    for (target, flags), entries in lanes.items():
+        say(" ".join([repro.id, "on", target, *flags]))
+        for line in history_lines(entries):
+            say(f"  {line}")
+
+
+def _place(repro: Repro, result: Result) -> str:
+    return f"{repro.id} [{result.target} {result.iree}]"
+
+
+def _record(repro: Repro, results: Sequence[Result], accept: bool) -> list[str]:
+    hidden = record_results(repro, results, accept=accept)
+    if not hidden:
+        say(f"recorded in {repro.golden('.json')}")
+    return [
+        f"{_place(repro, result)}: not recorded: {result.outcome} would take the place of the "
+        "newest pass. If that regression is reported upstream, add --accept."
+        for result in hidden
+    ]
+
+
+def _verify(repro: Repro, record: Record, results: Sequence[Result]) -> list[str]:
+    departures = ((result, departure_from_record(result, record)) for result in results)
+    return [f"{_place(repro, result)}: {text}" for result, text in departures if text]
+
+
+def _verify_values(repros: Sequence[Repro]) -> list[str]:
+    if not torch_version():
+        say("torch is not installed, so stored values were not held against it", err=True)
+        return []
+    return [f"{repro.id}: {text}" for repro, text in departures_from_torch(repros)]

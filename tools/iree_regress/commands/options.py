@@ -1,0 +1,51 @@
+"""Options that mean the same in every command."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _writable(ctx: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """Found out before the work, not after it."""
+    if path and not path.exists():
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        if not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise click.BadParameter(f"cannot write {path}: {folder} is not a writable folder")
+    return path
+
+
+def output_file(flag: str, name: str, help: str) -> Callable[[Command], Command]:
+    kind = click.Path(dir_okay=False, writable=True, path_type=Path)
+    return click.option(flag, name, type=kind, callback=_writable, metavar="FILE", help=help)
+
+
+paths = click.argument("paths", nargs=-1, type=click.Path(), metavar="[PATH]...")
+target = click.option(
+    "--target",
+    "targets",
+    multiple=True,
+    metavar="FAMILY[:CHIP]",
+    help="A target; may repeat. Default: cpu and rocm.",
+)
+iree = click.option(
+    "--iree",
+    multiple=True,
+    metavar="TOOLCHAIN",
+    help="installed, latest, nightly, a version, A..B, all, or a folder; may repeat.",
+)
+flag = click.option(
+    "--flag", "flags", multiple=True, metavar="FLAG", help="An extra compiler flag; may repeat."
+)
+keyword = click.option(
+    "-k", "keyword", default="", metavar="WORDS", help="Only repros whose ID matches, as in pytest."
+)
+workers = click.option(
+    "-j", "--jobs", "workers", type=click.IntRange(1), help="Jobs at once. Default: one a core."
+)
+no_cache = click.option("--no-cache", is_flag=True, help="Take no result from the cache.")
+json_file = output_file("--json", "json_file", "Write the results as JSON.")

@@ -1,0 +1,73 @@
+"""Results, remembered by the content of all that can change them."""
+
+import importlib.metadata
+import json
+import sys
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from iree_regress.files import digest_of, file_digest, write_atomically
+from iree_regress.repro.digests import files_used
+from iree_regress.repro.repro import Repro
+from iree_regress.result import Result
+from iree_regress.settings import cache_folder
+
+
+@cache
+def package_digest() -> str:
+    package = Path(__file__).parents[1]
+    sources = sorted(path for path in package.rglob("*.py") if "bundled" not in path.parts[-5:-1])
+    return digest_of(list(map(file_digest, sources)))
+
+
+def repro_state(repro: Repro, flags: tuple[str, ...]) -> str:
+    """The repro and every file that it, or a flag, may make a program read."""
+    inputs = (repro.path.parent / "Inputs").rglob("*")
+    files = {*files_used(repro), *(p for p in inputs if "__pycache__" not in p.parts)}
+    words = [word for line in repro.directives for word in line.value.split()]
+    files.update(Path(word.rpartition("=")[2]) for word in [*flags, *words] if "/" in word)
+    if golden := repro.golden(".npz"):
+        files.add(golden)
+    digests = [(p, file_digest(p)) for p in sorted(files) if _is_input_file(p)]
+    python = _python_packages() if any("python" in word for word in words) else ""
+    return digest_of(repro.id, repro.path, repro.content_digest, digests, python)
+
+
+def recall(key: str) -> Result | None:
+    with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+        return replace(Result.from_json(json.loads(_path(key).read_bytes())), cached=True)
+    return None
+
+
+def remember(key: str, result: Result) -> None:
+    with suppress(OSError):  # A cache that cannot be written only costs time.
+        write_atomically(_path(key), json.dumps(result.to_json()))
+
+
+def forget(key: str) -> None:
+    with suppress(OSError):
+        _path(key).unlink()
+
+
+def results_folder() -> Path:
+    return cache_folder() / "results"
+
+
+def _path(key: str) -> Path:
+    return results_folder() / key[:2] / f"{key[2:]}.json"
+
+
+def _is_input_file(path: Path) -> bool:
+    with suppress(OSError):
+        return path.is_absolute() and path.is_file()
+    return False
+
+
+@cache
+def _python_packages() -> str:
+    installed = (
+        f"{package.name} {package.version}" for package in importlib.metadata.distributions()
+    )
+    return digest_of(sys.version, sorted(installed))

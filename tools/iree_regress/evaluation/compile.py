@@ -1,0 +1,123 @@
+"""The one compile of a repro for a target, and telling its ways of failing apart."""
+
+import shutil
+import signal
+from collections.abc import Iterable
+
+from iree_regress import process
+from iree_regress.evaluation import diagnosis
+from iree_regress.evaluation.workspace import Workspace
+from iree_regress.repro.substitutions import names_in
+from iree_regress.result import Failure, Outcome
+from iree_regress.toolchain import releases
+
+# Above this, constants are left out of IR dumps, which would otherwise hold a dozen copies.
+ELIDE_ABOVE_BYTES = 1 << 20
+
+# One thread is quicker for small programs, and makes the first error the same every time.
+_ALWAYS = ("--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false")
+# These name the pass that a signal arrives in, with no need of a symbolizer.
+_NAME_THE_PASS = (
+    "--mlir-pass-pipeline-crash-reproducer=reproducer.mlir",
+    "--mlir-pass-pipeline-local-reproducer",
+)
+
+
+def compile_program(work: Workspace) -> Failure | None:
+    """Leaves the module, and each IR phase and kernel file that a check will read."""
+    bare = work.bare_compile()
+    quiet = [*bare, *_ALWAYS, *_elision(work)]
+    argv = [*quiet, "--mlir-print-ir-after-failure", *_dump_flags(work)]
+    finished = work.run(argv)
+    where = ""
+    if finished.timed_out:
+        again = work.run([*quiet, *_NAME_THE_PASS], alone=True, timeout_signal=signal.SIGABRT)
+        if again.timed_out:
+            where = diagnosis.failing_pass(again.output)
+        else:
+            finished = work.run(argv, alone=True)
+    # A pass pipeline in a flag that does not parse is reported and then ignored, with exit 0.
+    unknown = diagnosis.is_unknown_to_release(finished.output)
+    if finished.ok and not unknown:
+        work.metrics["compile-seconds"] = round(finished.cpu_seconds, 3)
+        if work.module.exists():
+            work.metrics["module-size"] = work.module.stat().st_size
+        _gather_dumps(work)
+        return None
+    (work.folder / "compile.log").write_text(finished.output)
+    _gather_dumps(work, compiled=False)
+    if finished.crashed:
+        where = diagnosis.failing_pass(work.run([*quiet, *_NAME_THE_PASS]).output)
+    where = where or diagnosis.failing_pass(finished.output)
+    outcome, lines = describe_failure("iree-compile", finished, work.recipe.timeout, where)
+    refused = unknown or (outcome is Outcome.ERROR and not where and not _reaches_a_pass(work))
+    return Failure(
+        outcome, "compile", diagnosis.compose(*lines), process.command_line(bare), refused
+    )
+
+
+def describe_failure(
+    program: str, finished: process.Finished, timeout: float, where: str = ""
+) -> tuple[Outcome, list[str]]:
+    lines = diagnosis.messages(finished.output)
+    place = f" in pass {where}" if where else ""
+    if finished.timed_out:
+        return Outcome.HANG, [f"{program} timed out after {timeout:g} s{place}"]
+    if finished.crashed:
+        # The signal differs between runs of one wild access, so it stays off the first line.
+        name = signal.Signals(-finished.status).name
+        return Outcome.CRASH, [f"{program} crashed{place}", *lines, f"signal: {name}"]
+    first, *rest = lines or [f"{program} exited with status {finished.status} and no message"]
+    return Outcome.ERROR, [first, f"failing pass: {where}" if where else "", *rest]
+
+
+def phases_read(work: Workspace) -> set[str]:
+    names = _substitutions(work.recipe.runs.values())
+    phases = {name[4:-1] for name in names if name.startswith("{ir:")}
+    if any(limit.metric == "dispatches" for limit in work.recipe.limits):
+        phases.add("flow")
+    if work.target.shared_memory:
+        phases.add("executable-targets")
+    return phases
+
+
+def _substitutions(commands: Iterable[str]) -> set[str]:
+    return {name for command in commands for name in names_in(command)}
+
+
+def _elision(work: Workspace) -> list[str]:
+    if work.program.stat().st_size <= ELIDE_ABOVE_BYTES:
+        return []
+    return [f"{flag}=64" for flag in releases.ELISION_FLAGS if work.programs.knows(flag)]
+
+
+def _dump_flags(work: Workspace) -> list[str]:
+    flags = []
+    if phases_read(work) and work.programs.knows(releases.PHASE_DUMP_FLAG):
+        flags.append(f"{releases.PHASE_DUMP_FLAG}={work.dumps}")
+    if work.target.shared_memory:
+        flags.append(f"--iree-hal-dump-executable-binaries-to={work.dumps}")
+    if "{isa}" in _substitutions(work.recipe.runs.values()):
+        flags.append(f"--iree-hal-dump-executable-intermediates-to={work.dumps}")
+    return flags
+
+
+def _gather_dumps(work: Workspace, compiled: bool = True) -> None:
+    for phase in phases_read(work):
+        if dump := next(work.dumps.glob(f"*.{phase}.mlir"), None):
+            dump.rename(work.ir(phase))
+        elif compiled and not work.programs.knows(releases.PHASE_DUMP_FLAG):
+            # The oldest releases cannot dump, so there each phase costs a compile of its own.
+            stop = [f"--compile-to={phase}", "-o", str(work.ir(phase))]
+            work.run_patiently([*work.compile_command(), work.program, *stop, *_ALWAYS])
+    listings = [p for p in sorted(work.dumps.glob("*")) if p.suffix in (".rocmasm", ".s", ".ptx")]
+    for listing in listings:
+        with work.isa.open("ab") as whole, listing.open("rb") as part:
+            shutil.copyfileobj(part, whole)
+
+
+def _reaches_a_pass(work: Workspace) -> bool:
+    """A parse error and a failure after the last pass both name no pass; this tells them apart."""
+    probe = ["--compile-to=input", "--mlir-print-ir-before-all", "-o", "probe.mlir"]
+    finished = work.run([*work.compile_command(), work.program, *_ALWAYS, *_elision(work), *probe])
+    return finished.status != 1 or "IR Dump Before" in finished.output

@@ -1,0 +1,64 @@
+"""INPUT: the command whose output is the program to compile."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from iree_regress.evaluation import diagnosis
+from iree_regress.evaluation.compile import describe_failure
+from iree_regress.evaluation.shell import is_refusal, run_lines
+from iree_regress.evaluation.workspace import Workspace
+from iree_regress.faults import Fault
+from iree_regress.files import digest_of
+from iree_regress.repro import source
+from iree_regress.result import Failure, Outcome
+from iree_regress.toolchain import store
+
+
+@contextmanager
+def leased_packages(pins: tuple[str, ...]) -> Iterator[Path]:
+    """The folder of a PACKAGES line: without dependencies, so that the host's torch serves."""
+    name = f"packages-{digest_of(sorted(pins), sys.implementation.cache_tag)[:12]}"
+    with store.lease(name, ", ".join(pins), lambda into: store.install_wheels(pins, into)) as path:
+        yield path
+
+
+def produce_input(work: Workspace) -> Failure | None:
+    command = work.recipe.input
+    assert command
+    if not work.packages or "%compile" in command or "iree-" in command or "%t" in command:
+        return _run_input(work, command)
+    # A frontend's export takes seconds and is the same for every target and toolchain.
+    key = (work.repro.path, work.repro.content_digest, command, work.recipe.packages)
+    shared = work.session.scratch / f"input-{digest_of(key)}.mlir"
+
+    def export() -> Failure | None:
+        failure = _run_input(work, command)
+        shutil.copyfile(work.program, shared)
+        return failure
+
+    failure = work.session.once(key, export)
+    shutil.copyfile(shared, work.program)
+    return failure
+
+
+def _run_input(work: Workspace, command: str) -> Failure | None:
+    (line,) = run_lines(work, [command], stop_at_failure=True, stdout=work.program)
+    place = f"{work.repro.path}: INPUT"
+    if line.ok:
+        if not any(piece.strip() for piece in source.pieces(work.program)):
+            raise Fault(f"{place} printed nothing: {line.command}")
+        return None
+    if line.absent:
+        missing = f"this toolchain has no {line.absent}"
+        return Failure(Outcome.ERROR, "INPUT", missing, line.command, refused=True)
+    runs_iree = "%compile" in command or "iree-" in command
+    if not line.culprit and not (line.finished.timed_out and runs_iree):
+        how = "timed out" if line.finished.timed_out else f"exited with {line.finished.status}"
+        raise Fault(f"{place} {how}: {line.command}\n{line.finished.last_lines()}".strip())
+    outcome, lines = describe_failure(line.culprit or "INPUT", line.finished, work.recipe.timeout)
+    return Failure(
+        outcome, "INPUT", diagnosis.compose(*lines), line.command, is_refusal(work, line)
+    )

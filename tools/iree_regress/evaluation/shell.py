@@ -1,0 +1,159 @@
+"""RUN and INPUT lines in bash, and what each one's end means."""
+
+import os
+import re
+import shlex
+import signal
+from dataclasses import dataclass
+from pathlib import Path
+
+from iree_regress import process
+from iree_regress.evaluation import diagnosis
+from iree_regress.evaluation.filecheck import REMEDY
+from iree_regress.evaluation.shims import LOG_VARIABLE, write_shims
+from iree_regress.evaluation.workspace import Workspace
+from iree_regress.faults import Fault
+from iree_regress.repro.substitutions import substitute_shell
+
+_MARKER = "\x1eiree-regress: next line\n"
+_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+# The reader of its pipe went away; LLVM turns that signal into exit 74.
+_BROKEN_PIPE = (128 + signal.SIGPIPE, 74)
+
+
+@dataclass(frozen=True)
+class Line:
+    """One command that was run."""
+
+    command: str
+    """To paste: with the real programs, and its substitutions made."""
+    finished: process.Finished
+    culprit: str = ""
+    """The toolchain's program that failed in it, whose status `finished` then has."""
+    absent: str = ""
+    """A program that it needs and the toolchain lacks."""
+
+    @property
+    def ok(self) -> bool:
+        return self.finished.ok and not self.absent
+
+
+def run_lines(
+    work: Workspace, commands: list[str], *, stop_at_failure: bool, stdout: Path | None = None
+) -> list[Line]:
+    """In one shell, as lit does, so that a variable or a `cd` carries over."""
+    expanded = [substitute_shell(command, work.words) for command in commands]
+    log = work.folder / "shell.log"
+    script = work.folder / "lines.sh"
+    script.write_text(_script(expanded, stop_at_failure))
+    for alone in (False, True):
+        log.write_text("")
+        finished = work.run(
+            ["bash", script],
+            stdout=stdout,
+            env=_environment(work, log),
+            timeout=work.recipe.timeout * len(commands),
+            alone=alone,
+        )
+        if not finished.timed_out:
+            break
+    outputs = finished.output.split(_MARKER)[1:]
+    logs = log.read_text(errors="replace").split("begin\n")[1:]
+    if not logs:
+        raise Fault(f"bash could not start the lines of {work.repro.path}: {finished.last_lines()}")
+    if len(outputs) != len(logs):  # A flood pushed a marker out of the part that is kept.
+        outputs = [finished.output] * len(logs)
+    return [
+        _line(work, command, events, output, finished)
+        for command, events, output in zip(expanded, logs, outputs, strict=False)
+    ]
+
+
+def is_refusal(work: Workspace, line: Line) -> bool:
+    """Whether the toolchain's program did not get as far as a pass."""
+    if line.absent or diagnosis.is_unknown_to_release(line.finished.output):
+        return True
+    if not line.culprit or line.finished.status != 1:
+        return False
+    if "iree-opt" in work.programs.paths:
+        argv = [str(work.programs.path("iree-opt"))]
+    else:
+        argv = [str(work.programs.compiler), "--compile-to=input", "--mlir-print-ir-before-all"]
+    parsed = work.run([*argv, "--split-input-file", work.source, "-o", "parsed.mlir"])
+    first_error = next(iter(diagnosis.messages(line.finished.output)), "")
+    return any(
+        message.removeprefix("error: ") in first_error
+        for message in diagnosis.messages(parsed.output.partition("IR Dump Before")[0])
+        if message.startswith("error: ")
+    )
+
+
+def _script(commands: list[str], stop_at_failure: bool) -> str:
+    log = f'>> "${LOG_VARIABLE}"'
+    lines = [
+        "set -o pipefail",
+        f'command_not_found_handle() {{ echo "not-found $1" {log}; return 127; }}',
+    ]
+    for command in commands:
+        lines.append(f"echo begin {log}; printf %s {shlex.quote(_MARKER)} >&2")
+        lines.append(f'eval {shlex.quote(command)}; _status=$?; echo "end $_status" {log}')
+        if stop_at_failure:
+            lines.append("[ $_status -eq 0 ] || exit 0")
+    return "\n".join([*lines, "exit 0\n"])
+
+
+def _environment(work: Workspace, log: Path) -> dict[str, str]:
+    session = work.session
+    shims = session.once(
+        ("shims", work.toolchain),
+        lambda: write_shims(session.scratch, work.programs, session.filecheck),
+    )
+    env = {
+        "PATH": os.pathsep.join([str(shims), *os.get_exec_path()]),
+        LOG_VARIABLE: str(log),
+        "PYTHONDONTWRITEBYTECODE": "1",
+    }
+    if work.packages:
+        env["PYTHONPATH"] = str(work.packages)
+        env["PATH"] += f"{os.pathsep}{work.packages / 'bin'}"
+    return env
+
+
+def _line(work: Workspace, command: str, log: str, output: str, script: process.Finished) -> Line:
+    events: dict[str, list[str]] = {}
+    for event in log.splitlines():
+        kind, _, detail = event.partition(" ")
+        events.setdefault(kind, []).append(detail)
+    place = work.repro.path
+    ended = "end" in events
+    status = int(events["end"][0]) if ended else script.status
+    timed_out = script.timed_out and not ended
+    if options := events.get("filecheck-option"):
+        raise Fault(f"{place}: the Python filecheck has no option {options[0]}: {REMEDY}")
+    if names := events.get("not-found"):
+        raise Fault(f"{place}: there is no program named {names[0]}, in: {command}")
+    culprit = ""
+    if status and not timed_out:
+        diagnosis.raise_if_set_up_failed(output, f"a command of {place}")
+        if re.search(r'File ".*filecheck/\w+\.py"', output):
+            cause = output.strip().splitlines()[-1]
+            raise Fault(f"{place}: the Python filecheck broke down ({cause}): {REMEDY}")
+        failed = [(name, int(code)) for name, code in map(str.split, events.get("failed", []))]
+        failed = [(name, code) for name, code in failed if code not in _BROKEN_PIPE]
+        culprit, status = max(failed, key=lambda pair: pair[1] > 128, default=("", status))
+        if status - 128 in _FROM_OUTSIDE:
+            raise process.killed_from_outside(culprit or f"a command of {place}", status - 128)
+        if culprit and status - 128 in process.CRASH_SIGNALS:
+            status = 128 - status
+    return Line(
+        _with_real_programs(work, command),
+        process.Finished(status, output, timed_out, 0.0),
+        culprit,
+        events.get("absent", [""])[0],
+    )
+
+
+def _with_real_programs(work: Workspace, command: str) -> str:
+    real = {name: shlex.quote(str(path)) for name, path in work.programs.paths.items()}
+    real["FileCheck"] = shlex.join(work.session.filecheck.command)
+    return re.sub(r"(?<![^\s(|;&])[\w-]+(?!\S)", lambda word: real.get(word[0], word[0]), command)

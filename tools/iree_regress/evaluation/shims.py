@@ -1,0 +1,74 @@
+"""The programs that RUN and INPUT lines find first on their path.
+
+Each of the toolchain's programs is a small script that logs how the real one ended, because a
+pipeline's status does not say who failed. One that the toolchain lacks is a script too, so that
+another IREE on the path can never stand in for it.
+"""
+
+import shlex
+import tempfile
+from pathlib import Path
+
+from iree_regress.evaluation.filecheck import PACKAGE_OPTIONS, FileCheck
+from iree_regress.toolchain.programs import Programs
+
+LOG_VARIABLE = "IREE_REGRESS_SHIM_LOG"
+
+_IREE_PROGRAMS = (
+    "iree-benchmark-module",
+    "iree-check-module",
+    "iree-convert-parameters",
+    "iree-create-parameters",
+    "iree-dump-module",
+    "iree-dump-parameters",
+    "iree-link",
+    "iree-opt",
+    "iree-reduce",
+    "iree-run-mlir",
+    "iree-run-module",
+)
+_LOG = f'>> "${LOG_VARIABLE}"'
+_NOT = f"""
+crash=; [ "$1" = --crash ] && {{ crash=1; shift; }}
+command -v "$1" > /dev/null || {{ echo "not-found $1" {_LOG}; exit 127; }}
+IREE_REGRESS_MAY_CRASH=$crash IREE_REGRESS_MAY_FAIL=1 "$@"; status=$?
+[ $status -gt 128 ] && {{ [ -n "$crash" ]; exit; }}
+[ $status -ne 0 ] && [ -z "$crash" ]
+"""
+
+
+def write_shims(parent: Path, programs: Programs, filecheck: FileCheck) -> Path:
+    scripts = {name: _absent(name) for name in _IREE_PROGRAMS}
+    scripts |= {name: _logged(name, path) for name, path in programs.paths.items()}
+    scripts |= {"not": _NOT, "FileCheck": _filecheck(filecheck)}
+    folder = Path(tempfile.mkdtemp(dir=parent))
+    for name, body in scripts.items():
+        (folder / name).write_text(f"#!/bin/sh\n{body}")
+        (folder / name).chmod(0o755)
+    return folder
+
+
+def _logged(name: str, path: Path) -> str:
+    return f"""
+{shlex.quote(str(path))} "$@"; status=$?
+if [ $status -gt 128 ]; then wanted=$IREE_REGRESS_MAY_CRASH; else wanted=$IREE_REGRESS_MAY_FAIL; fi
+[ $status -eq 0 ] || [ -n "$wanted" ] || echo "failed" {shlex.quote(name)} $status {_LOG}
+exit $status
+"""
+
+
+def _absent(name: str) -> str:
+    return f'echo "absent {name}" {_LOG}; exit 127\n'
+
+
+def _filecheck(filecheck: FileCheck) -> str:
+    run = f'unset FILECHECK_OPTS; exec {shlex.join(filecheck.command)} "$@"\n'
+    if filecheck.is_llvm:
+        return run
+    known = "|".join(f"{option}|-{option}" for option in PACKAGE_OPTIONS)
+    return f"""
+for word; do case $word in
+  {known}|-) ;;
+  -*) echo "filecheck-option $word" {_LOG}; exit 2;;
+esac; done
+{run}"""

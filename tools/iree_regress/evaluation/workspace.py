@@ -1,0 +1,140 @@
+"""The folder, programs and substitutions of one evaluation."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from iree_regress import process
+from iree_regress.evaluation.diagnosis import raise_if_set_up_failed
+from iree_regress.evaluation.session import Session
+from iree_regress.repro import source
+from iree_regress.repro.recipe import Recipe
+from iree_regress.repro.repro import Repro
+from iree_regress.repro.substitutions import substitute_plain
+from iree_regress.targets import Target
+from iree_regress.toolchain import releases
+from iree_regress.toolchain.programs import Programs
+from iree_regress.toolchain.toolchain import Toolchain
+
+
+@dataclass
+class Workspace:
+    repro: Repro
+    recipe: Recipe
+    target: Target
+    toolchain: Toolchain
+    programs: Programs
+    extra_flags: tuple[str, ...]
+    session: Session
+    folder: Path
+    packages: Path | None = None
+    metrics: dict[str, float] = field(default_factory=dict)
+
+    @cached_property
+    def source(self) -> Path:
+        """What %s stands for: the repro, or a copy of it that IREE's parser takes."""
+        if not self.repro.untidy:
+            return self.repro.path
+        copy = self.folder / "source" / self.repro.path.name
+        copy.parent.mkdir()
+        source.write_tidy_copy(self.repro.path, copy)
+        return copy
+
+    @property
+    def program(self) -> Path:
+        """What is compiled."""
+        return self.folder / "input.mlir" if self.recipe.input else self.source
+
+    @property
+    def module(self) -> Path:
+        return self.folder / "module.vmfb"
+
+    @property
+    def dumps(self) -> Path:
+        return self.folder / "dumps"
+
+    @property
+    def isa(self) -> Path:
+        return self.folder / "isa.s"
+
+    def ir(self, phase: str) -> Path:
+        return self.folder / f"{phase}.ir.mlir"
+
+    def compile_command(self) -> list[str]:
+        """What %compile stands for."""
+        given = [*map(self.expand_flag, self.recipe.flags), *self.extra_flags]
+        flags = self.target.compile_flags(self.programs, self.recipe.devices, given)
+        if self._must_be_told_of_torch():
+            flags.insert(0, "--iree-input-type=torch")
+        return [str(self.programs.compiler), *flags]
+
+    def bare_compile(self) -> list[str]:
+        """The compile as the reader would run it, without the flags that only observe."""
+        return [*self.compile_command(), str(self.program), "-o", str(self.module)]
+
+    def expand_flag(self, flag: str) -> str:
+        return substitute_plain(flag, self.words)
+
+    def words(self, name: str) -> Sequence[str]:
+        """The value of a substitution, by its name without the percent sign."""
+        if name == "compile":
+            return ["iree-compile", *self.compile_command()[1:]]
+        if name.startswith("{ir:"):
+            return [str(self.ir(name[4:-1]))]
+        values: dict[str, str | Path] = {
+            "%": "%",
+            "s": self.source,
+            "S": self.repro.path.parent,
+            "p": self.repro.path.parent,
+            "t": self.folder / "scratch.tmp",
+            "T": self.folder,
+            "{pathsep}": os.pathsep,
+            "python": sys.executable,
+            "vmfb": self.module,
+            "{isa}": self.isa,
+        }
+        return [str(values[name])]
+
+    def run(
+        self,
+        argv: Sequence[process.Argument],
+        *,
+        stdout: Path | None = None,
+        env: dict[str, str] | None = None,
+        timeout: float | None = None,
+        alone: bool = False,
+        timeout_signal: int = signal.SIGKILL,
+    ) -> process.Finished:
+        """Run once, in the folder. Trouble with the machine is raised as a Fault."""
+        fixed = {"TMPDIR": str(self.folder), "LLVM_DISABLE_SYMBOLIZATION": "1"}
+        with self.session.alone() if alone else self.session.alongside_others():
+            finished = process.run(
+                argv,
+                cwd=self.folder,
+                env=fixed | (env or {}),
+                timeout=timeout or self.recipe.timeout,
+                stdout=stdout,
+                timeout_signal=timeout_signal,
+            )
+        if not finished.ok:
+            raise_if_set_up_failed(finished.output, Path(argv[0]).name)
+        return finished
+
+    def run_patiently(
+        self, argv: Sequence[process.Argument], *, stdout: Path | None = None
+    ) -> process.Finished:
+        """A time-out counts only once it is confirmed with nothing else running."""
+        finished = self.run(argv, stdout=stdout)
+        return self.run(argv, stdout=stdout, alone=True) if finished.timed_out else finished
+
+    def _must_be_told_of_torch(self) -> bool:
+        if not releases.FIRST_WITH_TORCH <= self.toolchain.version < releases.FIRST_TO_DETECT_TORCH:
+            return False
+        text = (
+            self.program if self.program.exists() and self.program.stat().st_size else self.source
+        )
+        return any(b"!torch." in piece for piece in source.pieces(text))

@@ -1,0 +1,1 @@
+"""What golden/ remembers, and a result held against it."""

@@ -1,0 +1,1 @@
+"""What torch says a program should give, and the comparison with it."""

@@ -1,0 +1,99 @@
+"""The child process that imports torch and runs references, each in a fork of its own.
+
+Its argument is a JSON list of [reference, digest, output]. Each job leaves `output`, or its
+complaint in `output`.error.
+"""
+
+import json
+import os
+import runpy
+import sys
+import traceback
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from iree_regress.files import write_atomically
+from iree_regress.reference.values import Array, Values, dtype_named
+
+
+def to_array(tensor: Any, what: str) -> Array:
+    if not isinstance(tensor, torch.Tensor):
+        raise TypeError(f"{what} is a {type(tensor).__name__}, not a tensor")
+    name = str(tensor.dtype).removeprefix("torch.")
+    try:
+        dtype = dtype_named(name)
+    except TypeError:
+        raise TypeError(f"{what} is {name}, which cannot be passed to or from a module") from None
+    flat = torch.empty(tensor.numel(), dtype=tensor.dtype)
+    flat.copy_(tensor.detach().reshape(-1))
+    array: Array = flat.view(torch.uint8).numpy().view(dtype).reshape(tuple(tensor.shape))
+    return array
+
+
+def as_tuple(values: Any) -> tuple[Any, ...]:
+    if values is None:
+        return ()
+    return tuple(values) if isinstance(values, tuple | list) else (values,)
+
+
+def compute(path: Path, digest: str) -> Values:
+    # Last, so that a reference named like a standard module shadows nothing.
+    sys.path += [str(path.parent), str(path.parent / "Inputs")]
+    defined = runpy.run_path(str(path), run_name="reference")
+    for name in ("inputs", "reference"):
+        if not callable(defined.get(name)):
+            raise TypeError(f"it defines no function {name}()")
+    # The module gets a buffer for each argument, so no two of torch's may share storage.
+    tensors = [
+        t.detach().clone() if torch.is_tensor(t) else t for t in as_tuple(defined["inputs"]())
+    ]
+    before = [to_array(tensor, f"input {n}") for n, tensor in enumerate(tensors)]
+    returned = as_tuple(defined["reference"](*tensors))
+    after = [to_array(tensor, f"input {n}") for n, tensor in enumerate(tensors)]
+    return Values(
+        arguments=tuple(before),
+        results=tuple(to_array(tensor, f"result {n}") for n, tensor in enumerate(returned)),
+        updated={n: new for n, new in enumerate(after) if new.tobytes() != before[n].tobytes()},
+        tolerance=tolerance_of(defined.get("TOLERANCE")),
+        check_arguments=bool(defined.get("CHECK_ARGUMENTS", True)),
+        reference=digest,
+        torch=str(torch.__version__),
+    )
+
+
+def tolerance_of(given: Any) -> tuple[float, float] | None:
+    match given:
+        case None:
+            return None
+        case (int() | float() as rtol, int() | float() as atol) if 0 <= rtol < 1e30 > atol >= 0:
+            return float(rtol), float(atol)
+    raise ValueError(f"TOLERANCE is {given!r}, not (rtol, atol) with two finite numbers >= 0")
+
+
+def run_job(path: Path, digest: str, output: Path, seed: int) -> None:
+    try:
+        torch.manual_seed(seed)
+        write_atomically(output, compute(path, digest).to_bytes())
+    except (Exception, SystemExit) as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
+        line = frames[-1].lineno if frames else getattr(error, "lineno", None)
+        place = f"{path}:{line}" if line else str(path)
+        message = f"{place}: the reference raised {type(error).__name__}: {error}"
+        Path(f"{output}.error").write_text(message[:2000])
+
+
+def main(jobs_file: str, seed: str) -> None:
+    sys.dont_write_bytecode = True
+    for path, digest, output in json.loads(Path(jobs_file).read_bytes()):
+        if not (child := os.fork()):
+            try:
+                run_job(Path(path), digest, Path(output), int(seed))
+            finally:
+                os._exit(0)
+        os.waitpid(child, 0)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Repro files: their directives, and the corpus they live in."""

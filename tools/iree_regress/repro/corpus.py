@@ -1,0 +1,109 @@
+"""Finding repros. A corpus is any folder that holds a repros/."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from iree_regress.faults import Fault
+from iree_regress.repro.repro import Repro
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_BUNDLED = _PACKAGE / "bundled"
+
+
+@dataclass(frozen=True)
+class Location:
+    """A repro that is not read yet, so that one malformed file does not hide the others."""
+
+    id: str
+    path: Path
+    corpus: Path | None
+
+    def load(self) -> Repro:
+        return Repro.load(self.path, self.id, self.corpus)
+
+
+def default_corpus() -> Path:
+    """The one around the current folder, else the one that came with this package."""
+    here = Path.cwd()
+    for folder in (here, *here.parents, _BUNDLED, _PACKAGE.parents[1]):
+        if (folder / "repros").is_dir():
+            return folder
+    raise Fault(f"there is no repros/ folder in or above {here}")
+
+
+def check_writable(corpus: Path) -> None:
+    if corpus.resolve().is_relative_to(_PACKAGE):
+        raise Fault(
+            f"{corpus} is part of the installed package: work in a clone or your own corpus"
+        )
+
+
+def locate(path: Path, named_folder: Path | None = None) -> Location:
+    path = path.parent.resolve() / path.name
+    for folder in path.parents:
+        if folder.name == "repros":
+            return Location(
+                path.relative_to(folder).with_suffix("").as_posix(), path, folder.parent
+            )
+    base = named_folder.resolve() if named_folder else path.parent
+    return Location(path.relative_to(base).with_suffix("").as_posix(), path, None)
+
+
+def find_repros(
+    paths: Sequence[str | Path] = (), corpus: Path | None = None, *, anchored: bool = False
+) -> list[Location]:
+    """From files, folders, and IDs or areas of `corpus`; by default all of it.
+
+    `anchored` paths are looked up in the corpus alone, and not in the current folder.
+    """
+    found: dict[Path, Location] = {}
+    for given in paths or [corpus or default_corpus()]:
+        path = _existing(Path(given), corpus, anchored)
+        if path.is_dir():
+            folder = path / "repros" if (path / "repros").is_dir() else path
+            locations = [locate(file, folder) for file in _programs_in(folder.resolve())]
+        elif path.suffix == ".py":
+            raise Fault(f"{path} is a reference: name the .mlir file that uses it")
+        else:
+            locations = [locate(path)]
+        for location in locations:
+            found.setdefault(location.path, location)
+    return list(found.values())
+
+
+def load_repro(path: str | Path) -> Repro:
+    """Exactly one repro, by its file or its ID."""
+    locations = find_repros([path])
+    if len(locations) != 1:
+        raise Fault(f"{path} holds {len(locations)} repros, where one is needed")
+    return locations[0].load()
+
+
+def load_all(locations: Iterable[Location]) -> tuple[list[Repro], dict[str, Fault]]:
+    """The repros that are well formed, and the fault of each other one by its ID."""
+    repros, faults = [], {}
+    for location in locations:
+        try:
+            repros.append(location.load())
+        except Fault as fault:
+            faults[location.id] = fault
+    return repros, faults
+
+
+def _existing(path: Path, corpus: Path | None, anchored: bool) -> Path:
+    if path.exists() and (path.is_absolute() or not anchored):
+        return path
+    repros = (corpus or default_corpus()) / "repros"
+    for candidate in (repros / path, repros / f"{path}.mlir", repros.parent / path):
+        if candidate.exists():
+            return candidate
+    raise Fault(f"{path}: no such file or folder, and no such repro in {repros}")
+
+
+def _programs_in(folder: Path) -> list[Path]:
+    return sorted(
+        path
+        for path in folder.rglob("*.mlir")
+        if not any(p == "Inputs" or p.startswith(".") for p in path.relative_to(folder).parts)
+    )

@@ -1,0 +1,87 @@
+"""The directives of a repro that apply to one target and version."""
+
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from iree_regress.faults import Fault
+from iree_regress.repro.conditions import MACHINE_FEATURES, Context, evaluate_list, holds
+from iree_regress.repro.directives import Directive, Limit, comma_list
+from iree_regress.repro.patterns import Symptom
+from iree_regress.repro.repro import Repro
+
+DEFAULT_TIMEOUT = 60.0
+
+
+@dataclass(frozen=True)
+class Recipe:
+    families: tuple[str, ...]
+    """Empty for all."""
+    bugs: dict[int, Symptom]
+    """By their number among all the file's BUG lines."""
+    expectations: tuple[Symptom, ...]
+    flags: tuple[str, ...]
+    run_flags: tuple[str, ...]
+    devices: int
+    input: str | None
+    packages: tuple[str, ...]
+    reference: Path | None
+    runs: dict[int, str]
+    """By their number among all the file's RUN lines."""
+    limits: tuple[Limit, ...]
+    entry: str | None
+    timeout: float
+    xfail: bool
+    excluded: str
+    """The REQUIRES or UNSUPPORTED line that rules it out, if one does."""
+
+    @property
+    def excluded_by_machine(self) -> bool:
+        return any(feature in self.excluded for feature in MACHINE_FEATURES)
+
+
+def recipe_for(repro: Repro, context: Context) -> Recipe:
+    def numbered(name: str) -> dict[int, Directive]:
+        return {
+            number: directive
+            for number, directive in enumerate(repro.named(name), 1)
+            if all(holds(condition, context) for condition in directive.conditions)
+        }
+
+    def values(name: str) -> list[str]:
+        return [directive.value for directive in numbered(name).values()]
+
+    def single(name: str) -> str | None:
+        """A line with conditions overrides one without."""
+        lines = list(numbered(name).values())
+        lines = [line for line in lines if line.conditions] or lines
+        if len(lines) > 1:
+            raise Fault(
+                f"{repro.path}:{lines[1].line}: {name}: line {lines[0].line} applies too, "
+                f"on {context.target} with IREE {context.version}"
+            )
+        return lines[0].value if lines else None
+
+    def truths(text: str) -> list[bool]:
+        return evaluate_list(text, lambda name: holds(name, context))
+
+    excluded = [f"REQUIRES: {text}" for text in values("REQUIRES") if not all(truths(text))]
+    excluded += [f"UNSUPPORTED: {text}" for text in values("UNSUPPORTED") if any(truths(text))]
+    reference, entry = single("REFERENCE"), single("ENTRY")
+    return Recipe(
+        families=tuple(family for text in values("TARGETS") for family in comma_list(text)),
+        bugs={number: Symptom.parse(line.value) for number, line in numbered("BUG").items()},
+        expectations=tuple(map(Symptom.parse, values("EXPECT"))),
+        flags=tuple(flag for text in values("FLAGS") for flag in shlex.split(text)),
+        run_flags=tuple(flag for text in values("RUN-FLAGS") for flag in shlex.split(text)),
+        devices=int(single("DEVICES") or 1),
+        input=single("INPUT"),
+        packages=tuple(pin for text in values("PACKAGES") for pin in comma_list(text)),
+        reference=repro.path.parent / reference if reference else repro.own_reference,
+        runs={number: line.value for number, line in numbered("RUN").items()},
+        limits=tuple(map(Limit.parse, values("LIMIT"))),
+        entry=entry and entry.removeprefix("@"),
+        timeout=float(single("TIMEOUT") or DEFAULT_TIMEOUT),
+        xfail=any(any(truths(text)) for text in values("XFAIL")),
+        excluded=next(iter(excluded), ""),
+    )

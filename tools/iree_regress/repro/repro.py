@@ -1,0 +1,119 @@
+"""A repro file, read and checked."""
+
+import itertools
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from iree_regress.faults import Fault
+from iree_regress.files import file_digest
+from iree_regress.repro import source, substitutions
+from iree_regress.repro.directives import (
+    DIRECTIVE,
+    EXPRESSIONS,
+    Directive,
+    MalformedLine,
+    comma_list,
+    parse_directives,
+)
+from iree_regress.repro.patterns import Symptom
+from iree_regress.repro.slips import check_for_slips
+from iree_regress.result import Outcome
+
+_IN_PLAIN_TESTS = {"RUN", *EXPRESSIONS, "ISSUE", "BUG", "TAGS", "TIMEOUT"}
+
+
+@dataclass(frozen=True)
+class Repro:
+    id: str
+    path: Path
+    corpus: Path | None
+    """The folder that holds its repros/ and golden/; None for a loose file."""
+    summary: str
+    directives: tuple[Directive, ...]
+    untidy: bool
+
+    @classmethod
+    def load(cls, path: Path, id: str | None = None, corpus: Path | None = None) -> Self:
+        """With no more than a path, a loose file. `corpus.load_repro` finds its corpus too."""
+        path = path.absolute()
+        try:
+            scan = source.scan(path)
+            directives = parse_directives(scan.comments)
+            summary = _opening(scan.comments)
+            repro = cls(id or path.stem, path, corpus, summary, directives, scan.untidy)
+            check_for_slips(scan.comments, directives, plain=repro.plain)
+            repro._check_references()
+        except MalformedLine as error:
+            raise Fault(f"{path}:{error.line}: {error}") from None
+        except OSError as error:
+            raise Fault(f"{path}: {error.strerror}") from None
+        return repro
+
+    def named(self, name: str) -> list[Directive]:
+        """Whatever their conditions."""
+        return [directive for directive in self.directives if directive.name == name]
+
+    @property
+    def issues(self) -> list[str]:
+        return [directive.value for directive in self.named("ISSUE")]
+
+    @property
+    def tags(self) -> list[str]:
+        return [tag for directive in self.named("TAGS") for tag in comma_list(directive.value)]
+
+    @cached_property
+    def own_reference(self) -> Path | None:
+        beside = self.path.with_suffix(".py")
+        return beside if beside.is_file() else None
+
+    @property
+    def references(self) -> list[Path]:
+        """Each reference that it may use; the one that no condition selects comes first."""
+        lines = sorted(self.named("REFERENCE"), key=lambda line: bool(line.conditions))
+        named = [self.path.parent / line.value for line in lines]
+        if self.own_reference and all(line.conditions for line in lines):
+            return [self.own_reference, *named]
+        return named
+
+    @cached_property
+    def plain(self) -> bool:
+        """A plain lit test: only its RUN lines run, once, with no target."""
+        runs = self.named("RUN")
+        names = {name for run in runs for name in substitutions.names_in(run.value)}
+        return (
+            bool(runs)
+            and not any(run.conditions for run in runs)
+            and names <= set(substitutions.LIT_NAMES)
+            and all(directive.name in _IN_PLAIN_TESTS for directive in self.directives)
+            and not self.references
+        )
+
+    @cached_property
+    def content_digest(self) -> str:
+        return file_digest(self.path)
+
+    def golden(self, suffix: str) -> Path | None:
+        return self.corpus / "golden" / f"{self.id}{suffix}" if self.corpus else None
+
+    def _check_references(self) -> None:
+        for line in self.named("REFERENCE"):
+            if not (self.path.parent / line.value).is_file():
+                raise MalformedLine(line.line, f"REFERENCE: there is no file {line.value}")
+        for line in self.named("BUG") + self.named("EXPECT"):
+            if Symptom.parse(line.value).outcome is Outcome.WRONG and not self.references:
+                raise MalformedLine(
+                    line.line, f"{line.name}: `wrong` needs a reference, {self.path.stem}.py"
+                )
+
+
+def _opening(comments: list[tuple[int, str]]) -> str:
+    """The prose that the file opens with."""
+    lines = (
+        text.strip().lstrip("/").strip()
+        if number == expected and text.lstrip().startswith("//") and not DIRECTIVE.match(text)
+        else ""
+        for expected, (number, text) in enumerate(comments, 1)
+    )
+    return " ".join(itertools.takewhile(bool, lines))

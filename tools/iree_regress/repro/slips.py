@@ -1,0 +1,97 @@
+"""Typing slips that would silently switch a check off."""
+
+import difflib
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from iree_regress.repro.conditions import check_condition, evaluate_list
+from iree_regress.repro.directives import CHECKS, DIRECTIVE, EXPRESSIONS, Directive, MalformedLine
+
+_LOOKALIKE = re.compile(r"\s*//+\s*([A-Za-z][\w-]*)\s*(\([^)]*\)?)?\s*(:?)\s*(.*)")
+_AFTER_CODE = re.compile(rf'\s*[^\s/"][^"]*?//\s*({"|".join(CHECKS)})(\([^)]*\))?:')
+# For directives that take any text: what tells a value from prose.
+_LOOKS_MEANT = {
+    "RUN": r"%[sSt{]|%compile|%vmfb|\bFileCheck\b",
+    "INPUT": r"%[sS]\b|%python|%compile",
+    "ENTRY": r"^@?\w+$",
+    "TAGS": r"^[\w-]+(, *[\w-]+)*$",
+    "EXPECT": r"^(crash|hang|error|run-error|wrong|check)(:|$)",
+}
+_NEVER_PROSE = ("BUG", "EXPECT", "RUN", "LIMIT", "XFAIL")
+
+
+def check_prefixes(directives: Sequence[Directive]) -> set[str]:
+    commands = " ".join(d.value for d in directives if d.name == "RUN")
+    lists = re.findall(r"-check-prefix(?:es)?[= ]['\"]?([\w,-]+)", commands)
+    return {"CHECK", *(prefix for listed in lists for prefix in listed.split(",") if prefix)}
+
+
+def check_for_slips(
+    comments: Sequence[tuple[int, str]], directives: Sequence[Directive], *, plain: bool
+) -> None:
+    """A plain lit test was written for lit, so less is taken for a slip there."""
+    prefixes = check_prefixes(directives)
+    has_run = any(directive.name == "RUN" for directive in directives)
+    for number, text in comments:
+        if DIRECTIVE.match(text):
+            continue
+        if not has_run and re.search(r"//+\s*CHECK(-[A-Z0-9-]+)?(\{LITERAL\})?:", text):
+            raise MalformedLine(number, "a CHECK line, but no RUN line that would check it")
+        if late := _AFTER_CODE.match(text):
+            raise MalformedLine(number, f"{late[1]}: a directive needs a line of its own")
+        if match := _LOOKALIKE.match(text):
+            word, conditions, colon, value = match.groups()
+            if any(word == prefix or word.startswith(f"{prefix}-") for prefix in prefixes):
+                if conditions and colon and not plain:
+                    raise MalformedLine(
+                        number, f"FileCheck ignores {word}{conditions}: use --check-prefix"
+                    )
+            elif name := _meant(word, bool(colon), value.strip(), plain):
+                raise MalformedLine(
+                    number,
+                    f"'{text.strip()[:60]}' looks like a directive but is none: "
+                    f"write '// {name}: ...', or reword the comment",
+                )
+    if not plain:
+        _check_feature_names(directives)
+
+
+def _meant(word: str, colon: bool, value: str, plain: bool) -> str | None:
+    name = word.upper().replace("_", "-")
+    if not colon and not word.isupper():
+        return None
+    if name in _NEVER_PROSE and not plain:
+        return name
+    meant = name if name in CHECKS else _nearest(name) if word.isupper() else None
+    if not meant or (plain and meant in ("ISSUE", "TAGS", "ENTRY", "INPUT")):
+        return None
+    if meant in _LOOKS_MEANT:
+        return meant if re.search(_LOOKS_MEANT[meant], value) else None
+    try:
+        if meant in EXPRESSIONS:
+            evaluate_list(value, _known)
+        elif value:
+            CHECKS[meant](value)
+    except ValueError:
+        return None
+    return meant if value else None
+
+
+@cache
+def _nearest(name: str) -> str | None:
+    return next(iter(difflib.get_close_matches(name, CHECKS, 1, 0.8)), None)
+
+
+def _known(name: str) -> bool:
+    check_condition(name)
+    return True
+
+
+def _check_feature_names(directives: Sequence[Directive]) -> None:
+    for directive in directives:
+        if directive.name in EXPRESSIONS:
+            try:
+                evaluate_list(directive.value, _known)
+            except ValueError as error:
+                raise MalformedLine(directive.line, f"{directive.name}: {error}") from None

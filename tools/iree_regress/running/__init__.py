@@ -1,0 +1,1 @@
+"""Many evaluations: which ones, in what order, and how they are shown."""

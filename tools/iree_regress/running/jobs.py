@@ -1,0 +1,164 @@
+"""From what the user asked for to the list of evaluations."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from iree_regress.faults import Fault
+from iree_regress.records.record import Record, load_record
+from iree_regress.repro.conditions import evaluate_list
+from iree_regress.repro.corpus import Location, find_repros
+from iree_regress.repro.directives import comma_list
+from iree_regress.repro.repro import Repro
+from iree_regress.running.suites import Lane, Suite
+from iree_regress.targets import NO_TARGET, Target
+from iree_regress.toolchain.releases import CHIP_FLAGS
+from iree_regress.toolchain.selection import select_toolchains
+from iree_regress.toolchain.toolchain import Toolchain
+
+
+@dataclass(frozen=True)
+class Job:
+    repro: Repro = field(compare=False)
+    record: Record = field(compare=False)
+    path: Path
+    target: Target
+    toolchain: Toolchain
+    flags: tuple[str, ...]
+
+    @property
+    def variant(self) -> str:
+        return " ".join([str(self.target), self.toolchain.version.name, *self.flags])
+
+    def __str__(self) -> str:
+        return f"{self.repro.id} [{self.variant}]"
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """A fault of the set-up that stopped one repro or one job, and not the run."""
+
+    repro: str
+    message: str
+    target: str = ""
+    iree: str = ""
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """A lane, with its names looked up."""
+
+    locations: dict[Path, Location] | None
+    """None for whichever repros are offered."""
+    tags: frozenset[str]
+    targets: list[Target]
+    toolchains: list[Toolchain]
+    flags: tuple[str, ...]
+
+    def jobs(self, repro: Repro, record: Record) -> Iterator[Job]:
+        if self.locations is not None and repro.path not in self.locations:
+            return
+        if self.tags and not self.tags & set(repro.tags):
+            return
+        targets = [NO_TARGET] if repro.plain else [t for t in self.targets if applies(repro, t)]
+        for toolchain in self.toolchains:
+            for target in targets:
+                yield Job(
+                    repro, record, repro.path, target, toolchain, () if repro.plain else self.flags
+                )
+
+
+def applies(repro: Repro, target: Target) -> bool:
+    """A TARGETS line with conditions is left to the evaluation, which knows the version."""
+    lines = repro.named("TARGETS")
+    named = {family for line in lines for family in comma_list(line.value)}
+    return all(line.conditions for line in lines) or target.family in named
+
+
+def resolve_lanes(suite: Suite, lanes: Sequence[Lane], *, find_all: bool = True) -> list[Matrix]:
+    """Without `find_all`, a lane with no paths takes whichever repros it is offered."""
+    known: dict[str, Toolchain] = {}
+    matrices = []
+    for lane in lanes:
+        with _blaming(suite, "iree", any(lane.iree == own.iree for own in suite.lanes)):
+            toolchains = [known.setdefault(t.spec, t) for t in select_toolchains(lane.iree)]
+        locations = None
+        if lane.paths or find_all:
+            in_suite = any(lane.paths == own.paths for own in suite.lanes)
+            with _blaming(suite, "paths", in_suite):
+                found = find_repros(lane.paths, suite.corpus, anchored=in_suite)
+            locations = {location.path: location for location in found}
+        targets = list(dict.fromkeys(map(Target.parse, lane.targets)))
+        flags = tuple(map(_with_absolute_path, lane.flags))
+        matrices.append(Matrix(locations, frozenset(lane.tags), targets, toolchains, flags))
+    check_flags([flag for matrix in matrices for flag in matrix.flags], list(known.values()))
+    return matrices
+
+
+def plan_jobs(matrices: Sequence[Matrix], keyword: str = "") -> tuple[list[Job], list[Trouble]]:
+    locations = {path: at for matrix in matrices for path, at in (matrix.locations or {}).items()}
+    jobs: list[Job] = []
+    troubles = []
+    for location in locations.values():
+        if keyword and not _matches(keyword, location.id):
+            continue
+        try:
+            jobs += jobs_for(location, matrices)
+        except Fault as fault:
+            troubles.append(Trouble(location.id, str(fault)))
+    return jobs, troubles
+
+
+def jobs_for(location: Location, matrices: Sequence[Matrix]) -> list[Job]:
+    repro = location.load()
+    record = load_record(repro)
+    return list(dict.fromkeys(job for matrix in matrices for job in matrix.jobs(repro, record)))
+
+
+def check_flags(flags: Sequence[str], toolchains: Sequence[Toolchain]) -> None:
+    """A flag that no toolchain knows is a slip, which must not pass for `unsupported`."""
+    any_spelling = {flag for spellings in CHIP_FLAGS.values() for flag in spellings}
+    for flag in dict.fromkeys(flags):
+        if not flag.startswith("-"):
+            raise Fault(f"--flag {flag}: a flag starts with a dash, as in --flag=--name=value")
+        if flag.partition("=")[0] in any_spelling:
+            continue
+        complaint = ""
+        for toolchain in sorted(toolchains, key=lambda t: (t.is_at_hand, t.version), reverse=True):
+            with toolchain.open() as programs:
+                if not (complaint := programs.complaint_about(flag)):
+                    break
+        if complaint:
+            raise Fault(f"no toolchain of this run takes the flag {flag}: {complaint}")
+
+
+def _with_absolute_path(flag: str) -> str:
+    """The compiler runs in a folder of its own."""
+    name, _, value = flag.rpartition("=")
+    is_file = name and "." in value and len(value) < 255 and Path(value).is_file()
+    return f"{name}={Path(value).absolute()}" if is_file else flag
+
+
+def _matches(keyword: str, id: str) -> bool:
+    """As pytest's -k: words found in the ID, with and, or, not and parentheses."""
+    words = {"and": "&&", "or": "||", "not": "!", "(": "(", ")": ")"}
+    tokens = re.findall(r"[()]|[^\s()]+", keyword)
+    expression = " ".join(words.get(token, f"word{n}") for n, token in enumerate(tokens))
+    try:
+        return all(
+            evaluate_list(expression, lambda name: tokens[int(name[4:])].lower() in id.lower())
+        )
+    except ValueError:
+        raise Fault(f"-k '{keyword}': expected words joined by and, or, not") from None
+
+
+@contextmanager
+def _blaming(suite: Suite, key: str, from_suite: bool) -> Iterator[None]:
+    try:
+        yield
+    except Fault as fault:
+        if suite.path and from_suite:
+            raise Fault(f"{suite.path}: key '{key}': {fault}") from None
+        raise

@@ -1,0 +1,42 @@
+"""Consecutive releases with the same result, as one range."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+
+from iree_regress.records.record import Entry
+from iree_regress.result import Outcome
+from iree_regress.toolchain.releases import RELEASES
+from iree_regress.toolchain.versions import Version
+
+
+def span(first: Version, last: Version) -> str:
+    return first.name if first.name == last.name else f"{first}..{last}"
+
+
+def version_ranges(versions: Iterable[Version]) -> str:
+    """Such as `3.1.0..3.4.0, 3.9.0`, where no release inside a range is left out."""
+    chosen = set(versions)
+    runs = itertools.groupby(sorted({*RELEASES, *chosen}), chosen.__contains__)
+    groups = [list(group) for included, group in runs if included]
+    return ", ".join(span(group[0], group[-1]) for group in groups)
+
+
+def history_lines(lane: Sequence[Entry]) -> list[str]:
+    def sameness(entry: Entry) -> object:
+        return entry.outcome, entry.reproduced, entry.bugs or entry.signature, entry.ran
+
+    lines = []
+    for _, group in itertools.groupby(lane, sameness):
+        entries = list(group)
+        last = entries[-1]
+        if last.outcome is Outcome.PASS and not last.diagnosis:
+            remark = "matches torch" if last.ran else "not run"
+        else:
+            mark = "[reproduced] " if last.reproduced else ""
+            remark = mark + last.diagnosis.partition("\n")[0][:110]
+        chips = ", ".join(dict.fromkeys(entry.chip for entry in entries if entry.chip))
+        where = f" ({chips})" if chips and last.outcome is not Outcome.UNSUPPORTED else ""
+        lines.append(
+            f"{span(entries[0].version, last.version):<28} {last.outcome:<11} {remark}{where}"
+        )
+    return lines

@@ -1,0 +1,117 @@
+"""Evaluating many jobs in parallel."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TypeVar
+
+from iree_regress import process
+from iree_regress.evaluation.evaluate import evaluate
+from iree_regress.evaluation.session import Session
+from iree_regress.faults import Fault
+from iree_regress.progress import progress
+from iree_regress.records.status import Assessment, assess
+from iree_regress.running.jobs import Job, Trouble
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+_DEFAULT_COST = 1.0
+
+
+@dataclass
+class Run:
+    """What is known so far, so that an interrupted run still has its results."""
+
+    jobs: Sequence[Job]
+    troubles: list[Trouble] = field(default_factory=list)
+    done: dict[Job, Assessment] = field(default_factory=dict)
+    interrupted: bool = False
+
+    @property
+    def assessed(self) -> list[tuple[Job, Assessment]]:
+        """In the order of the jobs."""
+        return [(job, self.done[job]) for job in self.jobs if job in self.done]
+
+
+def default_workers() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def in_parallel(
+    function: Callable[[Item], Value], items: Iterable[Item], workers: int
+) -> Iterator[Iterator[tuple[Item, Value]]]:
+    """Yields the results as they finish. Leaving early ends every child that is still running."""
+    pool = ThreadPoolExecutor(workers)
+    futures = {}
+    try:
+        futures = {pool.submit(function, item): item for item in items}
+        yield ((futures[future], future.result()) for future in as_completed(futures))
+    finally:
+        if futures and all(future.done() for future in futures):
+            pool.shutdown()
+        else:
+            with process.stopping():
+                pool.shutdown(cancel_futures=True)
+
+
+def cost(job: Job) -> float:
+    """The same on every machine, since it comes from the record."""
+    return job.record.seconds or _DEFAULT_COST
+
+
+def perform(job: Job, session: Session, *, keep_known: bool = False) -> Assessment:
+    """Evaluate one job and hold it against its record. Only a finding keeps its files."""
+    arguments = (job.repro, job.target, job.toolchain, job.flags, session)
+    assessment = assess(evaluate(*arguments), job.record)
+    result = assessment.result
+    wanted = assessment.status.fails_the_run or (keep_known and result.outcome.is_failure)
+    if not wanted:
+        if result.kept and not result.cached:
+            shutil.rmtree(result.kept, ignore_errors=True)
+        return replace(assessment, result=replace(result, kept=""))
+    files_are_gone = result.commands and not (result.kept and Path(result.kept).is_dir())
+    if session.keep_failures and result.cached and files_are_gone:
+        return assess(evaluate(*arguments, fresh=True), job.record)
+    return assessment
+
+
+def run_jobs(
+    run: Run,
+    session: Session,
+    workers: int,
+    on_result: Callable[[Job, Assessment], None] | None = None,
+    *,
+    keep_known: bool = False,
+) -> None:
+    """Fills `run`. A fault stops its own job only; Ctrl-C sets `interrupted`."""
+
+    def attempt(job: Job) -> Assessment | Fault:
+        try:
+            return perform(job, session, keep_known=keep_known)
+        except Fault as fault:
+            return fault
+
+    # A toolchain at a time, so that a sweep fits a small cache, and its long jobs first.
+    order = sorted(run.jobs, key=lambda job: (job.toolchain.version, -cost(job)))
+    run.interrupted = True
+    with (
+        suppress(KeyboardInterrupt),
+        progress("Evaluating", len(order)) as step,
+        in_parallel(attempt, order, workers) as finished,
+    ):
+        for job, answer in finished:
+            if isinstance(answer, Fault):
+                version = job.toolchain.version.name
+                run.troubles.append(Trouble(job.repro.id, str(answer), str(job.target), version))
+            else:
+                run.done[job] = answer
+                if on_result:
+                    on_result(job, answer)
+            step()
+        run.interrupted = False

@@ -1,0 +1,28 @@
+"""Settings, all from IREE_REGRESS_* environment variables."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+from iree_regress.faults import Fault
+from iree_regress.sizes import parse_size
+
+
+def setting(name: str, default: str = "") -> str:
+    return os.environ.get(f"IREE_REGRESS_{name}") or default
+
+
+def size_setting(name: str, default: int) -> int:
+    try:
+        return parse_size(setting(name, str(default)))
+    except ValueError as error:
+        raise Fault(f"IREE_REGRESS_{name}: {error}") from None
+
+
+def cache_folder() -> Path:
+    return Path(setting("CACHE", platformdirs.user_cache_dir("iree-regress"))).absolute()
+
+
+def nightly_index() -> str:
+    return setting("NIGHTLY_INDEX", "https://iree.dev/pip-release-links.html")

@@ -1,0 +1,113 @@
+"""Targets: the families and chips, and the compiler flags that select them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from iree_regress.faults import Fault
+from iree_regress.toolchain import releases
+from iree_regress.toolchain.programs import Programs
+from iree_regress.toolchain.toolchain import Toolchain
+
+
+@dataclass(frozen=True)
+class Family:
+    backend: str
+    device: str
+    """Its name in --iree-hal-target-device."""
+    default_chip: str
+    chips: dict[str, int | None]
+    """Each chip, with the bytes of shared memory that a workgroup has there."""
+
+
+FAMILIES = {
+    "cpu": Family("llvm-cpu", "local", "", {"host": None}),
+    "rocm": Family(
+        "rocm",
+        "hip",
+        "gfx942",
+        {"gfx90a": 65536, "gfx940": 65536, "gfx942": 65536, "gfx950": 163840, "gfx1100": 65536},
+    ),
+}
+DEFAULT_TARGETS = ("cpu", "rocm")
+
+
+@dataclass(frozen=True)
+class Target:
+    family: str
+    chip: str = ""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        family, _, chip = text.partition(":")
+        if family not in FAMILIES:
+            raise Fault(f"unknown target '{text}': the families are {', '.join(FAMILIES)}")
+        if chip and chip not in FAMILIES[family].chips:
+            chips = ", ".join(FAMILIES[family].chips)
+            raise Fault(f"unknown target '{text}': the chips of {family} are {chips}")
+        return cls(family, chip)
+
+    def __str__(self) -> str:
+        return f"{self.family}:{self.chip}" if self.chip else self.family
+
+    @property
+    def shared_memory(self) -> int | None:
+        return FAMILIES[self.family].chips.get(self.chip) if self.family in FAMILIES else None
+
+    def on(self, toolchain: Toolchain) -> Self:
+        """This target with the chip that the toolchain will use."""
+        if self.chip or self.family not in FAMILIES:
+            return self
+        if self.family == "rocm" and toolchain.has_gfx940():
+            return replace(self, chip="gfx940")
+        return replace(self, chip=FAMILIES[self.family].default_chip)
+
+    def chip_named_in(self, flags: Sequence[str]) -> "Target | None":
+        """The chip that a flag names, in any release's spelling."""
+        named = [flag.partition("=")[2] for flag in flags if self._is_chip_flag(flag)]
+        return Target.parse(f"{self.family}:{named[-1]}") if named else None
+
+    def missing_from(self, toolchain: Toolchain) -> str:
+        """Why the version table rules this target out there; empty if it does not."""
+        version = toolchain.version
+        for name in (self.family, self.chip):
+            first = releases.FIRST_WITH.get(name)
+            if first and version.release_key < first.release_key:
+                return f"IREE has {name} from {first} on"
+        if self.chip == "gfx940" and not toolchain.has_gfx940():
+            return f"IREE has gfx940 up to {releases.LAST_WITH_GFX940}"
+        return ""
+
+    def missing_from_build(self, programs: Programs, devices: int) -> str:
+        if self.family in releases.CHIP_FLAGS and not programs.chip_flag(self.family):
+            return f"this IREE has no {self.family} backend"
+        if devices > 1 and not programs.knows(releases.DEVICE_FLAG):
+            return "this IREE cannot compile for several devices"
+        return ""
+
+    def compile_flags(self, programs: Programs, devices: int, given: Sequence[str]) -> list[str]:
+        """The flags for this target in this toolchain's spelling, and then the `given` ones."""
+        family = FAMILIES[self.family]
+        flags = []
+        names = {flag.partition("=")[0] for flag in given}
+        if not names & {releases.DEVICE_FLAG, releases.BACKEND_FLAG}:
+            if devices == 1 and programs.knows(releases.BACKEND_FLAG):
+                flags.append(f"{releases.BACKEND_FLAG}={family.backend}")
+            else:
+                flags += [f"{releases.DEVICE_FLAG}={family.device}[{n}]" for n in range(devices)]
+                if self.family == "cpu":
+                    flags.append(f"--iree-hal-local-target-device-backends={family.backend}")
+        if self.family == "cpu":
+            flags.append(f"--iree-llvmcpu-target-cpu={self.chip or 'generic'}")
+        else:
+            flags.append(f"{programs.chip_flag(self.family)}={self.chip}")
+        if self.family == "rocm" and programs.knows(releases.ROCM_LINK_FLAG):
+            flags.append(f"{releases.ROCM_LINK_FLAG}=true")
+        return [*flags, *(flag for flag in given if not self._is_chip_flag(flag))]
+
+    def _is_chip_flag(self, flag: str) -> bool:
+        return flag.partition("=")[0] in releases.CHIP_FLAGS.get(self.family, ())
+
+
+NO_TARGET = Target("none")
+"""The target of a plain lit test."""

@@ -1,0 +1,1 @@
+"""IREE toolchains: releases, nightlies and folders."""

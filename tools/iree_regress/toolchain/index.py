@@ -1,0 +1,84 @@
+"""Questions to the package index, asked through pip so that the user's settings hold."""
+
+import os
+import re
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from iree_regress import process
+from iree_regress.faults import Fault
+from iree_regress.files import write_atomically
+from iree_regress.progress import notice
+from iree_regress.settings import cache_folder, nightly_index
+from iree_regress.toolchain.releases import RELEASES, WHEEL_PYTHONS
+from iree_regress.toolchain.versions import Version
+
+_REMEMBER_SECONDS = 3600
+
+
+def pip(arguments: Sequence[process.Argument], temporary: Path | None = None) -> process.Finished:
+    # The user's pins and install scheme are for their environment, not for our cache.
+    env = {"PIP_CONSTRAINT": os.devnull, "PIP_USER": "0", "PIP_REQUIRE_VIRTUALENV": "0"}
+    if temporary:
+        env["TMPDIR"] = str(temporary)
+    options = ["--disable-pip-version-check", "--no-input"]
+    return process.run([sys.executable, "-m", "pip", *arguments, *options], env=env)
+
+
+def pip_complaint(finished: process.Finished) -> str:
+    lines = finished.output.splitlines()
+    errors = [line for line in lines if line.startswith("ERROR")]
+    retries = [line for line in lines if "Retrying" in line or "Could not fetch" in line]
+    chosen = [*retries[-1:], *errors[:2]]
+    return "\n".join(line[:400] for line in chosen) or finished.last_lines()
+
+
+def published_releases() -> list[Version]:
+    """The table's releases and the newer ones that the index has now, oldest first."""
+    found = _versions("iree-base-compiler", [], "the package index")
+    return [*RELEASES, *(v for v in found if v.final and v > RELEASES[-1])]
+
+
+def known_releases() -> list[Version]:
+    """Like `published_releases`, but asked once an hour, and without a network the table alone."""
+    memo = cache_folder() / "releases.txt"
+    with suppress(OSError, ValueError):
+        if time.time() - memo.stat().st_mtime < _REMEMBER_SECONDS:
+            return sorted({*RELEASES, *map(Version.parse, memo.read_text().split())})
+    try:
+        releases = published_releases()
+    except Fault as fault:
+        notice(f"warning: releases after {RELEASES[-1]} are left out: {fault}")
+        return list(RELEASES)
+    with suppress(OSError):
+        write_atomically(memo, "\n".join(map(str, releases)))
+    return releases
+
+
+def newest_nightly() -> Version:
+    """The newest version on the nightly page that has both a compiler and a runtime."""
+    page = nightly_index()
+    options = ["--pre", "--no-index", "--find-links", page]
+    compilers, runtimes = (
+        {version for version in _versions(package, options, page) if not version.final}
+        for package in ("iree-base-compiler", "iree-base-runtime")
+    )
+    if not compilers & runtimes:
+        raise Fault(f"{page} lists no nightly with both a compiler and a runtime wheel")
+    return max(compilers & runtimes)
+
+
+def _versions(package: str, options: list[str], where: str) -> list[Version]:
+    found: set[Version] = set()
+    # The oldest and the newest Python, since IREE drops old ones and is late with new ones.
+    for python in (WHEEL_PYTHONS[0], WHEEL_PYTHONS[-1]):
+        query = ["index", "versions", package, "--retries=1", "--only-binary=:all:"]
+        finished = pip([*query, f"--python-version={python}", *options])
+        if listed := re.search(r"^Available versions: (.*)", finished.output, re.MULTILINE):
+            found.update(map(Version.of, listed[1].split(", ")))
+    if not found:
+        raise Fault(f"cannot list {package} at {where}:\n{pip_complaint(finished)}")
+    return sorted(version for version in found if version.published)

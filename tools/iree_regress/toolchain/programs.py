@@ -1,0 +1,115 @@
+"""The native programs in a folder, and what they say of themselves."""
+
+import os
+import re
+import tempfile
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from iree_regress import process
+from iree_regress.faults import Fault
+from iree_regress.toolchain import releases
+
+_NATIVE = ("iree/compiler/_mlir_libs", "iree/_runtime_libs")
+# Native programs come before bin/, where pip puts scripts that start a Python first.
+_PLACES = (
+    *(f"{root}{part}" for root in ("", "lib/python*/site-packages/", "*/") for part in _NATIVE),
+    "tools",
+    "bin",
+)
+PROBE_PROGRAM = """
+func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %y = arith.addf %x, %x : tensor<4xf32>
+  return %y : tensor<4xf32>
+}
+"""
+
+
+@dataclass(frozen=True)
+class Programs:
+    paths: dict[str, Path]
+
+    @classmethod
+    def under(cls, *roots: Path) -> "Programs":
+        """Those of a CMake build, an install, a virtual environment or unpacked wheels."""
+        paths: dict[str, Path] = {}
+        for root in roots:
+            for folder in [*(f for place in _PLACES for f in sorted(root.glob(place))), root]:
+                for path in folder.glob("iree-*"):
+                    if path.is_file() and not path.suffix:
+                        paths.setdefault(path.name, path)
+        paths.pop("iree-regress", None)
+        if "iree-compile" not in paths:
+            raise Fault(f"{roots[0]} holds no iree-compile (looked in it, tools/, bin/ and wheels)")
+        return cls(paths)
+
+    def path(self, name: str) -> Path:
+        if name not in self.paths:
+            raise Fault(
+                f"there is no {name} with {self.paths['iree-compile']}: build or install it"
+            )
+        if not os.access(self.paths[name], os.X_OK):
+            raise Fault(f"{self.paths[name]} is not executable")
+        return self.paths[name]
+
+    @property
+    def compiler(self) -> Path:
+        return self.path("iree-compile")
+
+    @property
+    def runtime(self) -> Path:
+        return self.path("iree-run-module")
+
+    @cached_property
+    def version_and_commit(self) -> tuple[str, str]:
+        """As --version prints them; either may be empty."""
+        text = self._ask(self.compiler, "--version")
+        found = re.search(r"IREE compiler version (\d\S*)?(?:.*@ ([0-9a-f]{7,40}))?", text)
+        return (found[1] or "", found[2] or "") if found else ("", "")
+
+    @cached_property
+    def _compiler_flags(self) -> frozenset[str]:
+        text = self._ask(self.compiler, "--help-hidden")
+        return frozenset(re.findall(r"^\s+(--[\w-]+)", text, re.MULTILINE))
+
+    def knows(self, flag: str) -> bool:
+        return flag in self._compiler_flags
+
+    def complaint_about(self, flag: str) -> str:
+        """Why the compiler refuses this flag or its value; empty if it takes it."""
+        output = process.run([self.compiler, flag, "--version"], timeout=60).output
+        found = re.search(r"Unknown command line argument '.*?'|for the -.* option: .*", output)
+        return found[0] if found else ""
+
+    def chip_flag(self, family: str) -> str | None:
+        return next(filter(self.knows, releases.CHIP_FLAGS[family]), None)
+
+    @cached_property
+    def writes_raw_outputs(self) -> bool:
+        return releases.RAW_OUTPUT_HELP in self._ask(self.runtime, "--help")
+
+    @cached_property
+    def has_gfx940(self) -> bool:
+        """Tried out, for a build that the version table cannot place."""
+        if not (chip_flag := self.chip_flag("rocm")):
+            return False
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "probe.mlir").write_text(PROBE_PROGRAM)
+            flags = [f"{releases.BACKEND_FLAG}=rocm", f"{chip_flag}=gfx940", "-o", "probe.vmfb"]
+            return process.run(
+                [self.compiler, "probe.mlir", *flags],
+                cwd=Path(folder),
+                env={"TMPDIR": folder, "LLVM_DISABLE_SYMBOLIZATION": "1"},
+                timeout=60,
+            ).ok
+
+    @staticmethod
+    def _ask(program: Path, option: str) -> str:
+        finished = process.run([program, option], timeout=60)
+        if not finished.ok:
+            raise Fault(
+                f"`{program} {option}` fails with status {finished.status}, so this toolchain is "
+                f"broken:\n{finished.last_lines()}"
+            )
+        return finished.output

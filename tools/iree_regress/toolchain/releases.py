@@ -1,0 +1,76 @@
+"""The version table: all that differs between IREE's releases.
+
+A release that is newer than the table needs no entry. Flags are listed newest spelling first, and a
+toolchain takes the first one that its own --help shows, so nightlies and builds work too.
+"""
+
+from iree_regress.toolchain.versions import Version
+
+COMMITS = {
+    "20230815.614": "48f7394c6e24171da688095ee3427e0f36f271c8",
+    "20231004.665": "bb51f6f1a1b4ee619fb09a7396f449dadb211447",
+    "20231113.707": "e8c6432ee14e1d4bd917be8505465e2c96b94e28",
+    "20231218.742": "e2dcbe13cea24fbe63df356ccb31796d129497ae",
+    "20240129.785": "a2e983216e11259ff459e68ea027a5aea7e7feac",
+    "20240226.813": "14895845b13cb776b33116c49998e2629e2fa1b8",
+    "20240410.859": "b4273a4bfc66ba6dd8f62f6483d74d42a7b936f1",
+    "20240621.931": "ac418d1f45d562bf9e9675bf69606c7d718e2432",
+    "20240724.964": "1b60b62ed4b3f2a3c95f42b397889444c7df318c",
+    "20240828.999": "d6762d431a3930c97961bdd743bd44b83be7e4ac",
+    "20241104.1068": "9c85e30df30d6efcf68a7a1b594e89322bd6085d",
+    "2.9.0": "cf95c943fab43044148e1c47a2839ad765346b7f",
+    "3.0.0": "29c451b00ecc9f9e5466e9d1079e0d69147da700",
+    "3.1.0": "d2242207764230ad398585a5771f9d54ce91b4c8",
+    "3.2.0": "f3bef2de123f08b4fc3b0ce691494891bd6760d0",
+    "3.3.0": "9f4212cc3a64487c5bc7b003e5e197295a8fddf5",
+    "3.4.0": "aacf93a3f9ac1ba7c3bfde6ba493d89b3221bd99",
+    "3.5.0": "2e8738e81cb205197eb636440038d0c4e37b6f4d",
+    "3.6.0": "af56a4793d8e9eb0dca7b7bfc7f41ec50d4d23c1",
+    "3.7.0": "b4da7b202cf21e07c418250f697565734f9e5f19",
+    "3.7.1": "cb2048e0e7694c76ac1af36d5e3450aa3625995c",
+    "3.8.0": "afe01bda52cf977a8e371caf147e38a38542622d",
+    "3.9.0": "1a6681936a78138f7ae2b0fd9309d28dfe01ac5b",
+    "3.10.0": "ae97779f59a81bc56f804927be57749bb22548fa",
+    "3.11.0": "e4a3b0405d7d23554da26403658d0e8c3c5ecf25",
+    "3.12.0": "2b05c5dbb2f2ecb27c0d3941e80ee8d2f16e890d",
+    "3.13.0": "89ece87b89852100c0a4ac3d515e14842d090967",
+    "3.14.0": "5332c68297a68fafd596277d7686f91009ebf1cb",
+}
+RELEASES = tuple(map(Version.parse, COMMITS))
+
+# Only the native programs are used, so the wheel's Python need not be the host's.
+WHEEL_PYTHONS = ("3.11", "3.12", "3.13", "3.14")
+
+CHIP_FLAGS = {
+    "rocm": ("--iree-rocm-target", "--iree-hip-target", "--iree-rocm-target-chip"),
+}
+DEVICE_FLAG = "--iree-hal-target-device"
+BACKEND_FLAG = "--iree-hal-target-backends"
+PHASE_DUMP_FLAG = "--dump-compilation-phases-to"
+# Where this flag exists it is off by default, and a kernel that calls libm is left unlinked.
+ROCM_LINK_FLAG = "--iree-rocm-link-bc"
+ELISION_FLAGS = ("--mlir-elide-resource-strings-if-larger", "--mlir-elide-elementsattrs-if-larger")
+# iree-run-module's help shows this once it can write raw bytes, the only way out for bf16 and f8.
+RAW_OUTPUT_HELP = "--output=@file.bin"
+
+FIRST_WITH = {
+    "rocm": Version.parse("20231113.707"),
+    "gfx950": Version.parse("3.5.0"),
+}
+LAST_WITH_GFX940 = Version.parse("3.2.0")
+FIRST_WITHOUT_GFX940 = Version.parse("3.3.0")  # which segfaults on it
+FIRST_TO_DETECT_TORCH = Version.parse("20231113.707")
+FIRST_WITH_TORCH = Version.parse("20231004.665")
+
+
+def requirements(version: Version) -> list[str]:
+    if version.dated:
+        return [f"iree-compiler=={version}", f"iree-runtime=={version}"]
+    # A patch release of the compiler, such as 3.7.1, may have no runtime of its own.
+    series = ".".join(map(str, version.key[1:3]))
+    runtime = f">={series},<={version}" if version.final else f"=={version}"
+    return [f"iree-base-compiler=={version}", f"iree-base-runtime{runtime}"]
+
+
+def is_nightly(version: Version) -> bool:
+    return version not in RELEASES if version.dated else not version.final
