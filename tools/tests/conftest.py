@@ -1,0 +1,40 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import Project
+
+from iree_regress.toolchain.store import store_folder
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated_cache(tmp_path_factory):
+    """Results and kept files are the tests' own; toolchains are the user's, so fetched once."""
+    toolchains = store_folder()
+    toolchains.mkdir(parents=True, exist_ok=True)
+    cache = tmp_path_factory.mktemp("cache")
+    (cache / "toolchains").symlink_to(toolchains)
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("GITHUB_TOKEN", "GH_TOKEN", "GITHUB_STEP_SUMMARY"):
+            patch.delenv(name, raising=False)
+        for name in os.environ.keys() & {"IREE_REGRESS_FILECHECK", "IREE_REGRESS_CACHE_LIMIT"}:
+            patch.delenv(name)
+        patch.setenv("IREE_REGRESS_CACHE", str(cache))
+        patch.setenv("TMPDIR", str(tmp_path_factory.mktemp("tmp")))
+        # Nothing is there, so no test can reach for the real page.
+        patch.setenv("IREE_REGRESS_NIGHTLY_INDEX", (cache / "no-nightlies.html").as_uri())
+        yield cache
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "project")
