@@ -1,9 +1,9 @@
 """A result in words: the cause, the command that shows it, and what to do next."""
 
-import os
 import shlex
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 
 from iree_regress.records.status import Assessment, Status
 from iree_regress.running.jobs import Job, Trouble
@@ -40,7 +40,7 @@ def details(job: Job, assessment: Assessment) -> list[str]:
         lines += ["reproduce:", *(f"  {command}" for command in result.commands)]
     if result.kept:
         lines.append(f"files kept in: {result.kept}")
-    return [*lines, *_next_step(job, assessment)]
+    return [*lines, *next_step(job, assessment)]
 
 
 def tally(run: Run) -> str:
@@ -59,15 +59,18 @@ def trouble_lines(troubles: Iterable[Trouble]) -> list[str]:
     return [f"error: {text}" + (f" ({n} jobs)" if n > 1 else "") for text, n in counts.items()]
 
 
+def shown_path(path: Path) -> str:
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
 def command_for(job: Job, command: str, *options: str) -> str:
     """The iree-regress command for this job's repro, target and flags."""
-    path = os.path.relpath(job.path) if job.path.is_relative_to(os.getcwd()) else str(job.path)
     target = [] if job.repro.plain else ["--target", str(job.target)]
     flags = [f"--flag={flag}" for flag in job.flags]
-    return shlex.join(["iree-regress", command, path, *target, *flags, *options])
+    return shlex.join(["iree-regress", command, shown_path(job.path), *target, *flags, *options])
 
 
-def _next_step(job: Job, assessment: Assessment) -> list[str]:
+def next_step(job: Job, assessment: Assessment) -> list[str]:
     iree = ("--iree", job.toolchain.spec)
     record = command_for(job, "history", *iree, "--record")
     match assessment.status:
