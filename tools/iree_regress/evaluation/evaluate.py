@@ -28,6 +28,7 @@ from iree_regress.repro.recipe import Recipe, recipe_for
 from iree_regress.repro.repro import Repro
 from iree_regress.result import Failure, Outcome, Result
 from iree_regress.targets import NO_TARGET, Target
+from iree_regress.toolchain.programs import Programs
 from iree_regress.toolchain.toolchain import Toolchain
 
 
@@ -56,6 +57,10 @@ class Plan:
             recordable=version.published,
         )
 
+    def workspace(self, programs: Programs, folder: Path, packages: Path | None) -> Workspace:
+        settled = (self.repro, self.recipe, self.target, self.toolchain)
+        return Workspace(*settled, programs, self.flags, self.session, folder, packages)
+
     def skipped(self, reason: str, *, by_machine: bool = False) -> Result:
         result = replace(self.result(Outcome.UNSUPPORTED), skip=reason, diagnosis=reason)
         return replace(result, recordable=False) if by_machine else result
@@ -79,7 +84,7 @@ def evaluate(
             return evaluate(repro, target, toolchain, flags, own, fresh=fresh)
     try:
         plan = make_plan(repro, target, toolchain, flags, session)
-        return _ruled_out(plan) or _recalled_or_measured(plan, fresh)
+        return ruled_out(plan) or _recalled_or_measured(plan, fresh)
     except OSError as error:
         place = f" ({error.filename})" if error.filename else ""
         raise Fault(f"{repro.id}: {error.strerror or error}{place}") from None
@@ -98,7 +103,7 @@ def make_plan(
     return Plan(repro, requested, target, toolchain, tuple(flags), recipe, session)
 
 
-def _ruled_out(plan: Plan) -> Result | None:
+def ruled_out(plan: Plan) -> Result | None:
     recipe = plan.recipe
     if recipe.families and plan.target.family not in recipe.families:
         return plan.skipped(f"TARGETS: {', '.join(recipe.families)}")
@@ -155,17 +160,7 @@ def _measure(plan: Plan, device: Device | NoDevice) -> Result:
         folder = Path(tempfile.mkdtemp(prefix="iree-regress-"))
         cleanup = stack.enter_context(ExitStack())
         cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
-        work = Workspace(
-            plan.repro,
-            recipe,
-            plan.target,
-            plan.toolchain,
-            programs,
-            plan.flags,
-            session,
-            folder,
-            packages,
-        )
+        work = plan.workspace(programs, folder, packages)
         result = _conclude(plan, work, device, find_failures(work, device, values))
         if result.outcome is not Outcome.PASS:
             _check_disk(folder)

@@ -40,7 +40,7 @@ class Workspace:
         if not self.repro.untidy:
             return self.repro.path
         copy = self.folder / "source" / self.repro.path.name
-        copy.parent.mkdir()
+        copy.parent.mkdir(exist_ok=True)
         source.write_tidy_copy(self.repro.path, copy)
         return copy
 

@@ -23,7 +23,7 @@ def repro_digest(repro: Repro) -> str:
     ]
     return digest_of(
         directives,
-        _program_digest(repro.path, check_prefixes(repro.directives)),
+        program_digest(repro.path, check_prefixes(repro.directives)),
         sorted(_essence(path) for path in files_used(repro)),
     )
 
@@ -74,7 +74,7 @@ def _essence(path: Path) -> str:
     if path.suffix == ".py":
         return digest_of(_python_code(path))
     if path.suffix == ".mlir":
-        return _program_digest(path, {"CHECK"})
+        return program_digest(path, {"CHECK"})
     return file_digest(path)
 
 
@@ -91,9 +91,9 @@ def _python_code(path: Path) -> str:
     return "\n".join(line.rstrip() for line in lines if line.strip())
 
 
-def _program_digest(path: Path, prefixes: set[str]) -> str:
+def program_digest(path: Path, prefixes: set[str]) -> str:
     """The code, and the comments that FileCheck or iree-opt read."""
-    checks = "|".join(map(re.escape, sorted(prefixes)))
+    checks = "|".join(map(re.escape, sorted(prefixes))) or "(?!)"
     meaningful = re.compile(rf"\b({checks})[\w{{}}-]*:|expected-\w+|^// -----")
     digest = hashlib.sha256()
     at_start = True

@@ -1,0 +1,65 @@
+"""All of lint's rules that need no compile."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from iree_regress.faults import Fault
+from iree_regress.linting import corpus
+from iree_regress.linting.corpus import Problem
+from iree_regress.linting.records import record_problems
+from iree_regress.linting.references import reference_problems
+from iree_regress.records.record import Record, load_record
+from iree_regress.repro import source
+from iree_regress.repro.corpus import find_repros, load_all
+from iree_regress.repro.digests import files_used
+from iree_regress.repro.repro import Repro
+from iree_regress.running.suites import load_suite
+
+
+def lint(repros: Sequence[Repro], *, whole: bool = True, use_cache: bool = True) -> list[Problem]:
+    """With `whole`, the files of their corpus that belong to no repro are looked at too."""
+    problems = list(reference_problems(repros, use_cache=use_cache))
+    problems += [(r.path, text) for r in repros if (text := _unread_checks(r))]
+    for root in {repro.corpus for repro in repros if repro.corpus}:
+        # A guard's backing, or a twin, may lie outside the repros that were named.
+        everyone, malformed = load_all(find_repros([root]))
+        named = {repro.path for repro in repros}
+        problems += [problem for problem in _repro_problems(everyone, named) if problem[0] in named]
+        if whole:
+            problems += [*corpus.orphans(root), *_suite_problems(root)]
+        if whole and not malformed:
+            used = {path for repro in everyone for path in files_used(repro)}
+            problems += corpus.unused_references(root, used)
+    return problems
+
+
+def _repro_problems(repros: Sequence[Repro], named: set[Path]) -> list[Problem]:
+    problems, records = [], {}
+    for repro in repros:
+        try:
+            records[repro.path] = load_record(repro)
+            if repro.path in named:
+                problems += [(repro.path, t) for t in record_problems(repro, records[repro.path])]
+        except Fault as fault:
+            records[repro.path] = Record()
+            problems.append((repro.path, str(fault)))
+    return [*problems, *corpus.unbacked_guards(repros, records), *corpus.twins(repros)]
+
+
+def _unread_checks(repro: Repro) -> str:
+    commands = " ".join(line.value for line in repro.named("RUN"))
+    if not commands or "FileCheck" in commands:
+        return ""
+    has_checks = any(b"// CHECK" in piece for piece in source.pieces(repro.path))
+    return "it has CHECK lines, but no RUN line calls FileCheck" if has_checks else ""
+
+
+def _suite_problems(root: Path) -> list[Problem]:
+    problems = []
+    for path in sorted((root / "suites").glob("*.toml")):
+        try:
+            for lane in load_suite(str(path)).lanes:
+                find_repros(lane.paths, root, anchored=True)
+        except Fault as fault:
+            problems.append((path, str(fault).removeprefix(f"{path}: ")))
+    return problems

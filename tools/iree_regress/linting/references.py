@@ -1,0 +1,68 @@
+"""Whether a reference is worth comparing with."""
+
+from collections.abc import Iterator, Sequence
+
+from iree_regress.faults import Fault
+from iree_regress.linting.corpus import Problem
+from iree_regress.progress import notice
+from iree_regress.reference.compare import disagreement
+from iree_regress.reference.oracle import (
+    GOLDEN_SIZE_LIMIT,
+    live_values,
+    stored_values,
+    torch_version,
+)
+from iree_regress.reference.values import Values
+from iree_regress.repro.repro import Repro
+
+# Stored values were made under seed 0, so a reference that leans on the global seed shows.
+_OTHER_SEED = 1
+
+
+def reference_problems(repros: Sequence[Repro], *, use_cache: bool = True) -> Iterator[Problem]:
+    numeric = [(repro, repro.references[0]) for repro in repros if repro.references]
+    stored = {}
+    for repro, path in numeric:
+        try:
+            stored[repro.path] = stored_values(repro, path)
+        except Fault as fault:
+            yield repro.path, str(fault)
+    first, second = {}, {}
+    if torch_version():
+        unstored = [path for repro, path in numeric if not stored.get(repro.path)]
+        first = live_values(unstored, use_cache=use_cache)
+        second = live_values([path for _, path in numeric], use_cache=use_cache, seed=_OTHER_SEED)
+    elif numeric:
+        notice("warning: torch is not installed, so no reference was run again")
+    for repro, path in numeric:
+        values, again = stored.get(repro.path) or first.get(path), second.get(path)
+        if broken := next((v for v in (values, again) if isinstance(v, Fault)), None):
+            yield repro.path, str(broken)
+        elif isinstance(values, Values):
+            yield from ((repro.path, text) for text in _value_problems(values, again))
+            if not stored.get(repro.path) and _should_be_stored(repro, values):
+                yield repro.path, "golden/ lacks the values of its reference: record it again"
+
+
+def _value_problems(values: Values, again: Values | Fault | None) -> Iterator[str]:
+    outputs = [*values.results, *values.updated.values()]
+    if not outputs:
+        yield "its reference returns nothing and updates nothing"
+    elif _is_constant(values):
+        yield "every output of its reference is constant, which a broken kernel can match too"
+    if isinstance(again, Values) and (problem := disagreement(values, again)):
+        yield f"its reference is not reproducible (are its inputs seeded?): {problem}"
+
+
+def _is_constant(values: Values) -> bool:
+    """One value throughout. A single element says little either way, unless it is zero."""
+    outputs = [array.reshape(-1) for array in (*values.results, *values.updated.values())]
+    return any(array.size for array in outputs) and all(
+        array.tobytes() == array[:1].tobytes() * array.size if array.size > 1 else not array.any()
+        for array in outputs
+    )
+
+
+def _should_be_stored(repro: Repro, values: Values) -> bool:
+    record = repro.golden(".json")
+    return bool(record and record.exists()) and len(values.to_bytes()) <= GOLDEN_SIZE_LIMIT
