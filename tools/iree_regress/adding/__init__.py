@@ -1,0 +1,1 @@
+"""From an issue, a file or a model to a verified repro."""
