@@ -49,3 +49,12 @@ workers = click.option(
 )
 no_cache = click.option("--no-cache", is_flag=True, help="Take no result from the cache.")
 json_file = output_file("--json", "json_file", "Write the results as JSON.")
+junit_file = output_file("--junit", "junit_file", "Write the results as JUnit XML.")
+baseline = click.option(
+    "--baseline",
+    "baselines",
+    multiple=True,
+    type=click.Path(exists=True, path_type=Path),
+    metavar="FILE",
+    help="An earlier run's results, or a folder of them; may repeat.",
+)
