@@ -2,6 +2,7 @@
 
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -10,11 +11,16 @@ from iree_regress.commands import FINDING, options
 from iree_regress.commands.terminal import exit_code, paint, say
 from iree_regress.evaluation.session import Session
 from iree_regress.faults import Fault
+from iree_regress.files import write_atomically
 from iree_regress.records.status import Assessment, Status
-from iree_regress.running import explain
-from iree_regress.running.jobs import Job, plan_jobs, resolve_lanes
-from iree_regress.running.results_file import run_to_json, write_json
+from iree_regress.running import explain, live_torch
+from iree_regress.running.baseline import Baseline
+from iree_regress.running.follow_up import follow_up
+from iree_regress.running.jobs import Job, Trouble, plan_jobs, resolve_lanes
+from iree_regress.running.junit import junit
+from iree_regress.running.results_file import Results, write_json
 from iree_regress.running.runner import Run, default_workers, run_jobs
+from iree_regress.running.shards import Shard
 from iree_regress.running.suites import Suite, load_suite
 
 _COLOURS = {Status.OK: "green", Status.KNOWN: "yellow", Status.SKIPPED: "cyan"}
@@ -30,6 +36,22 @@ _COLOURS = {Status.OK: "green", Status.KNOWN: "yellow", Status.SKIPPED: "cyan"}
 @options.workers
 @options.no_cache
 @options.json_file
+@options.junit_file
+@click.option("--shard", type=Shard.parse, metavar="K/N", help="Only the Kth of N balanced parts.")
+@click.option(
+    "--triage",
+    "triage_seconds",
+    type=click.IntRange(0),
+    metavar="SECONDS",
+    help="Bisect the findings for this long. Default: the suite's, else 0.",
+)
+@options.baseline
+@click.option(
+    "--live-torch/--no-live-torch",
+    "check_goldens",
+    default=None,
+    help="Also hold the values in golden/ against torch. Default: the suite's, else no.",
+)
 @click.option("-v", "--verbose", is_flag=True, help="Explain known failures too.")
 def command(
     paths: tuple[str, ...],
@@ -41,6 +63,11 @@ def command(
     workers: int | None,
     no_cache: bool,
     json_file: Path | None,
+    junit_file: Path | None,
+    shard: Shard | None,
+    triage_seconds: int | None,
+    baselines: tuple[Path, ...],
+    check_goldens: bool | None,
     verbose: bool,
 ) -> None:
     """Run repros, and hold each outcome against its record.
@@ -48,21 +75,49 @@ def command(
     PATH is a file, a folder or a repro's ID. Default: the whole corpus, on the installed IREE.
     """
     started = time.monotonic()
-    suite = load_suite(suite_name) if suite_name else Suite()
-    lanes = [lane.overridden(paths, targets, iree, flags) for lane in suite.lanes]
-    run = Run(*plan_jobs(resolve_lanes(suite, lanes), keyword))
-    if not run.jobs and not run.troubles:
-        raise Fault("nothing to evaluate: no repro fits these paths, words, tags and targets")
+    try:
+        baseline = Baseline.read(baselines)
+        suite = load_suite(suite_name) if suite_name else Suite()
+        lanes = [lane.overridden(paths, targets, iree, flags) for lane in suite.lanes]
+        whole, troubles = plan_jobs(resolve_lanes(suite, lanes), keyword)
+        if not whole and not troubles:
+            raise Fault("nothing to evaluate: no repro fits these paths, words, tags and targets")
+    except Fault as fault:
+        # The report has to learn of it, and must not find an earlier run's file in its place.
+        stopped = Results.of(Run([], [Trouble("", str(fault))]))
+        _write(stopped, suite_name, shard, json_file, junit_file)
+        raise
+    shard, share = shard.take(whole) if shard else (None, whole)
+    run = Run(share, troubles)
+    check_goldens = suite.live_torch if check_goldens is None else check_goldens
+    to_check = live_torch.repros_to_check(whole, share) if check_goldens else []
+    budget = suite.triage_seconds if triage_seconds is None else triage_seconds
     # Where the user asks for one repro, its known failure is what they came to see.
-    verbose |= len({job.path for job in run.jobs}) == 1
+    verbose |= len({job.path for job in whole}) == 1
     with Session(use_cache=not no_cache, keep_failures=True) as session:
         run_jobs(run, session, workers or default_workers(), _show_line, keep_known=verbose)
+        session.keep_failures = False
+        results = follow_up(run, session, baseline, to_check, budget)
+    _write(results, suite_name, shard, json_file, junit_file)
+    _show_details(run, results, verbose)
+    tally = explain.tally(run) or "no job"
+    part = f" (shard {shard}: {len(share)} of {len(whole)} jobs)" if shard else ""
+    say(f"\n{tally} in {time.monotonic() - started:.1f} s{part}")
+    sys.exit(exit_code(run, FINDING if results.findings or results.departures else 0))
+
+
+def _write(
+    results: Results,
+    suite_name: str | None,
+    shard: Shard | None,
+    json_file: Path | None,
+    junit_file: Path | None,
+) -> None:
+    results = replace(results, suite=Path(suite_name or "").stem, shards=(shard,) if shard else ())
     if json_file:
-        write_json(json_file, run_to_json(run))
-    _show_details(run, verbose)
-    say(f"\n{explain.tally(run)} in {time.monotonic() - started:.1f} s")
-    findings = any(assessment.status.fails_the_run for assessment in run.done.values())
-    sys.exit(exit_code(run, FINDING if findings else 0))
+        write_json(json_file, results.to_json())
+    if junit_file:
+        write_atomically(junit_file, junit(results))
 
 
 def _show_line(job: Job, assessment: Assessment) -> None:
@@ -70,9 +125,16 @@ def _show_line(job: Job, assessment: Assessment) -> None:
     say(f"{status} {explain.headline(assessment)}")
 
 
-def _show_details(run: Run, verbose: bool) -> None:
-    for job, assessment in run.assessed:
+def _show_details(run: Run, results: Results, verbose: bool) -> None:
+    for (job, assessment), row in zip(run.assessed, results.results, strict=True):
         if assessment.status.fails_the_run or (verbose and assessment.status is Status.KNOWN):
             say(f"\n{paint(explain.headline(assessment), _COLOURS.get(assessment.status, 'red'))}")
             for line in explain.details(job, assessment):
                 say(f"  {line}")
+            for line in [str(row.boundary), *row.boundary.notes] if row.boundary else ():
+                say(f"  triage: {line}")
+    if results.departures:
+        say()
+        for departure in results.departures:
+            say(paint(f"{departure.repro}: {departure.message}", "red"))
+        say(live_torch.ADVICE)

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +10,19 @@ from iree_regress.faults import Fault
 from iree_regress.repro.corpus import default_corpus
 from iree_regress.targets import DEFAULT_TARGETS, Target
 
+_SUITE_KEYS = {"description": str, "live-torch": bool, "triage-seconds": int}
+_LANE_KEYS = dict.fromkeys(("paths", "tags", "targets", "iree", "flags"), list) | {"pinned": bool}
+_KINDS = {
+    str: "a string",
+    bool: "true or false",
+    int: "a whole number, 0 or more",
+    list: "a list of strings",
+}
+
 
 @dataclass(frozen=True)
 class Lane:
-    """One block of a run. The keys of a suite, and of each of its [[lane]]s, are these fields."""
+    """One block of a run. A suite's own keys are the defaults of each of its [[lane]]s."""
 
     paths: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
@@ -21,6 +30,8 @@ class Lane:
     targets: tuple[str, ...] = DEFAULT_TARGETS
     iree: tuple[str, ...] = ("installed",)
     flags: tuple[str, ...] = ()
+    pinned: bool = False
+    """It keeps its toolchains whatever --iree says, and --target only selects among its targets."""
 
     def overridden(
         self,
@@ -30,13 +41,13 @@ class Lane:
         flags: Sequence[str],
     ) -> "Lane":
         """By the command line, whose flags are added and whose other choices replace."""
-        return Lane(
-            tuple(paths) or self.paths,
-            self.tags,
-            tuple(targets) or self.targets,
-            tuple(iree) or self.iree,
-            (*self.flags, *flags),
-        )
+        lane = replace(self, paths=tuple(paths) or self.paths, flags=(*self.flags, *flags))
+        if not self.pinned:
+            return replace(
+                lane, targets=tuple(targets) or self.targets, iree=tuple(iree) or self.iree
+            )
+        kept = (t for t in self.targets if not targets or {t, Target.parse(t).family} & {*targets})
+        return replace(lane, targets=tuple(kept))
 
 
 @dataclass(frozen=True)
@@ -44,6 +55,9 @@ class Suite:
     lanes: tuple[Lane, ...] = (Lane(),)
     path: Path | None = None
     description: str = ""
+    live_torch: bool = False
+    """Also hold the values in golden/ against what torch gives now."""
+    triage_seconds: int = 0
 
     @property
     def corpus(self) -> Path | None:
@@ -64,23 +78,23 @@ def load_suite(name: str, corpus: Path | None = None) -> Suite:
         data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise Fault(f"{path}: {error}") from None
-    description, tables = data.pop("description", ""), data.pop("lane", [{}])
-    if not isinstance(description, str):
-        raise Fault(f"{path}: key 'description': expected a string")
+    settings = {key: data.pop(key) for key in _SUITE_KEYS if key in data}
+    for key, value in settings.items():
+        _check(value, _SUITE_KEYS[key], f"{path}: key '{key}'")
+    tables = data.pop("lane", [{}])
     if not (tables and isinstance(tables, list) and all(isinstance(t, dict) for t in tables)):
         raise Fault(f"{path}: key 'lane': expected [[lane]] tables")
-    base = _lane(Lane(), data, str(path))
+    base = _lane(Lane(), data, str(path), [*_SUITE_KEYS, "lane"])
     lanes = [_lane(base, table, f"{path}: lane {n}") for n, table in enumerate(tables, 1)]
-    return Suite(tuple(lanes), path, description)
+    return Suite(tuple(lanes), path, **{k.replace("-", "_"): v for k, v in settings.items()})
 
 
-def _lane(base: Lane, table: dict[str, Any], place: str) -> Lane:
-    keys = [field.name for field in fields(Lane)]
+def _lane(base: Lane, table: dict[str, Any], place: str, other_keys: Sequence[str] = ()) -> Lane:
     for key, value in table.items():
-        if key not in keys:
-            raise Fault(f"{place}: unknown key '{key}'; the keys are {', '.join(keys)}")
-        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
-            raise Fault(f"{place}: key '{key}': expected a list of strings")
+        if key not in _LANE_KEYS:
+            keys = ", ".join([*_LANE_KEYS, *other_keys])
+            raise Fault(f"{place}: unknown key '{key}'; the keys here are {keys}")
+        _check(value, _LANE_KEYS[key], f"{place}: key '{key}'")
         if key in ("targets", "iree") and not value:
             raise Fault(f"{place}: key '{key}': the list is empty")
     try:
@@ -88,4 +102,14 @@ def _lane(base: Lane, table: dict[str, Any], place: str) -> Lane:
             Target.parse(target)
     except Fault as fault:
         raise Fault(f"{place}: key 'targets': {fault}") from None
-    return replace(base, **{key: tuple(value) for key, value in table.items()})
+    values: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in table.items()}
+    return replace(base, **values)
+
+
+def _check(value: Any, kind: type, place: str) -> None:
+    if (
+        type(value) is not kind
+        or (isinstance(value, list) and not all(isinstance(item, str) for item in value))
+        or (isinstance(value, int) and value < 0)
+    ):
+        raise Fault(f"{place}: expected {_KINDS[kind]}")

@@ -1,0 +1,23 @@
+"""The check of a run that holds the values in golden/ against live torch."""
+
+from collections.abc import Sequence
+
+from iree_regress.records.verifying import departures_from_torch
+from iree_regress.repro.repro import Repro
+from iree_regress.running.jobs import Job
+from iree_regress.running.results_file import Departure
+
+ADVICE = (
+    "This is not IREE's doing: torch or the stored file changed. If torch is right, delete the "
+    "repro's .npz in golden/ and run `iree-regress history ID --record`."
+)
+
+
+def repros_to_check(whole: Sequence[Job], share: Sequence[Job]) -> list[Repro]:
+    """Of all shards, only the one that has a repro's first job checks it."""
+    firsts = {job.path: job for job in sorted(whole, key=str, reverse=True)}
+    return [job.repro for job in share if firsts[job.path] == job and job.repro.references]
+
+
+def find_departures(repros: Sequence[Repro]) -> tuple[Departure, ...]:
+    return tuple(Departure(repro.id, text) for repro, text in departures_from_torch(repros))

@@ -1,0 +1,101 @@
+"""A result with all that a later reader needs: its status, its boundary, and what to do next."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from iree_regress.records.status import Assessment, Status
+from iree_regress.result import Outcome, Result
+from iree_regress.running.explain import next_step
+from iree_regress.running.jobs import Job
+
+LaneKey = tuple[str, str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Boundary:
+    """Where a finding began. With no `before` it was not found, and the notes say why."""
+
+    before: str = ""
+    after: str = ""
+    culprit: str = ""
+    compare_url: str = ""
+    untestable: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    settled: bool = False
+    """More time would not narrow it, so later nights keep it."""
+
+    def __str__(self) -> str:
+        if not self.before:
+            return "no boundary"
+        if self.culprit:
+            return f"in commit {self.culprit[:12]}"
+        gap = f" ({', '.join(self.untestable)} cannot tell)" if self.untestable else ""
+        return f"between {self.before} and {self.after}{gap}"
+
+
+@dataclass(frozen=True)
+class Row:
+    result: Result
+    status: Status
+    reason: str = ""
+    path: str = ""
+    digest: str = ""
+    """Of the repro's text, so that an edit is not taken for a change in IREE."""
+    next_steps: tuple[str, ...] = ()
+    since: str = ""
+    """The day of the first run that had this finding."""
+    boundary: Boundary | None = None
+
+    @classmethod
+    def of(cls, job: Job, assessment: Assessment) -> Self:
+        return cls(
+            assessment.result,
+            assessment.status,
+            assessment.reason,
+            str(job.path),
+            job.repro.content_digest[:16],
+            tuple(next_step(job, assessment)),
+        )
+
+    @property
+    def lane(self) -> LaneKey:
+        """What stays the same from night to night."""
+        return self.result.repro, self.result.requested, self.result.flags
+
+    @property
+    def variant(self) -> str:
+        return " ".join([self.result.target, self.result.iree, *self.result.flags])
+
+    @property
+    def properties(self) -> list[tuple[str, str]]:
+        """Of its test case in JUnit."""
+        result = self.result
+        return [
+            ("status", self.status.value),
+            ("outcome", result.outcome.value),
+            ("target", result.target),
+            ("iree", result.iree),
+            ("ran", str(result.ran)),
+        ]
+
+    @property
+    def first_error(self) -> str:
+        return self.result.signature or self.result.diagnosis.partition("\n")[0]
+
+    @property
+    def cause(self) -> tuple[str, ...]:
+        """Equal for findings that look like one bug. Wrong values and fixes all look alike."""
+        result = self.result
+        anonymous = result.outcome in (Outcome.WRONG, Outcome.PASS) or not self.first_error
+        failing_pass = [s for s in result.diagnosis.splitlines() if s.startswith("failing pass:")]
+        mark = result.repro if anonymous else self.first_error
+        return self.status, result.outcome, mark, *failing_pass[:1]
+
+    def repeats(self, earlier: "Row") -> bool:
+        """Whether this is the same state of affairs as in an earlier run."""
+        now, then = self.result, earlier.result
+        return (
+            (self.status, now.outcome) == (earlier.status, then.outcome)
+            and self.first_error == earlier.first_error
+            and set(now.failing) <= set(then.failing)
+        )
