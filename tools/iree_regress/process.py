@@ -27,7 +27,9 @@ CRASH_SIGNALS = {
     signal.SIGBUS,
     signal.SIGFPE,
 }
-_WATCH_INTERVAL = 0.25
+# A look reads all of /proc, so most compiles should end before the first one.
+_WATCH_INTERVAL = 2.0
+_OVERDUE_WATCH_INTERVAL = 0.5
 _IDLE_SECONDS = 1.0
 _GRACE_SECONDS = 5.0
 
@@ -146,7 +148,8 @@ class _Watch:
 
     def expired(self) -> bool:
         now = time.monotonic()
-        if now - self.looked < _WATCH_INTERVAL:
+        overdue = self.timeout is not None and now - self.started >= self.timeout
+        if now - self.looked < (_OVERDUE_WATCH_INTERVAL if overdue else _WATCH_INTERVAL):
             return False
         self.looked = now
         cpu, memory, runnable = self._usage()
@@ -162,7 +165,7 @@ class _Watch:
         if runnable or cpu - self.cpu > 0.02:
             self.last_busy = now
         self.cpu = cpu
-        if self.timeout is None or now - self.started < self.timeout:
+        if self.timeout is None or not overdue:
             return False
         return cpu >= self.timeout or now - self.last_busy >= _IDLE_SECONDS
 
@@ -213,7 +216,7 @@ def _follow(
     signalled: float | None = None
     pause = 0.0005
     while True:
-        output.read(0.1)
+        output.read(0.2)
         pid, status, usage = os.wait4(child.pid, os.WNOHANG)
         if pid:
             break
