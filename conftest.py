@@ -1,1 +1,1 @@
-pytest_plugins = ["iree_regress.plugin.collection"]
+pytest_plugins = ["iree_regress.plugin.collection", "iree_regress.plugin.options"]

@@ -1,23 +1,19 @@
-"""The pytest entry point. In a project with no corpus it does nothing, and adds no option."""
+"""The pytest entry point. In a project with no corpus it collects nothing, and adds no option."""
 
-from pathlib import Path
+from collections.abc import Generator
 
 import pytest
 
-
-def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
-    here = early_config.invocation_params.dir
-    named = [here / arg.partition("::")[0] for arg in args if not arg.startswith("-")]
-    if any(map(_touches_a_corpus, [early_config.rootpath, here, *named])):
-        early_config.pluginmanager.import_plugin("iree_regress.plugin.collection")
+from iree_regress.plugin.detection import corpus_in_reach
 
 
-def _touches_a_corpus(path: Path) -> bool:
-    try:
-        if "repros" in path.parts:
-            folder = next(p for p in (path, *path.parents) if p.name == "repros")
-            return any(folder.rglob("*.mlir"))
-        folders = [path / "repros", *path.glob("*/repros")]
-        return any(any(folder.rglob("*.mlir")) for folder in folders)
-    except OSError:
-        return False
+@pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, args: list[str]
+) -> Generator[None, object, object]:
+    # After the project's conftests, whose own options have the first claim to a name.
+    result = yield
+    early_config.pluginmanager.import_plugin("iree_regress.plugin.collection")
+    if corpus_in_reach(early_config, args):
+        early_config.pluginmanager.import_plugin("iree_regress.plugin.options")
+    return result

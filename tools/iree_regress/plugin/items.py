@@ -1,0 +1,103 @@
+"""Repros as pytest items: one for each target and toolchain."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NoReturn
+
+import pytest
+
+from iree_regress.faults import Fault
+from iree_regress.plugin.state import state_of
+from iree_regress.records.status import Assessment, Status
+from iree_regress.repro.corpus import locate
+from iree_regress.repro.repro import Repro
+from iree_regress.running import explain, live_torch
+from iree_regress.running.jobs import Job, jobs_for
+from iree_regress.running.rows import Row
+from iree_regress.running.runner import perform
+
+
+class ReproFile(pytest.File):
+    def collect(self) -> Iterable[pytest.Item]:
+        state = state_of(self.config)
+        try:
+            jobs = jobs_for(locate(self.path), state.matrices)
+        except Fault as fault:
+            # An item and not a collection error, which would keep the other repros from running.
+            yield FaultItem.from_parent(self, name="malformed", fault=fault)
+            return
+        for job in jobs:
+            yield JobItem.from_parent(self, name=job.variant.replace(" ", "-"), job=job)
+        for repro in live_torch.repros_to_check(jobs, jobs) if state.suite.live_torch else ():
+            yield LiveTorchItem.from_parent(self, name="live-torch", repro=repro)
+
+
+class _Item(pytest.Item):
+    """The work is done in `setup`, because pytest calls a failure of that step an error."""
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{locate(self.path).id} [{self.name}]"
+
+
+class FaultItem(_Item):
+    def __init__(self, *, fault: Fault, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.fault = fault
+
+    def setup(self) -> None:
+        _stop(self.fault)
+
+    def runtest(self) -> None:
+        _stop(self.fault)
+
+
+class JobItem(_Item):
+    assessment: Assessment
+
+    def __init__(self, *, job: Job, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.job = job
+        self.extra_keyword_matches.update([job.repro.id, *job.repro.tags])
+
+    def setup(self) -> None:
+        try:
+            self.assessment = perform(self.job, state_of(self.config).session)
+        except Fault as fault:
+            _stop(fault)
+        self.user_properties += Row.of(self.job, self.assessment).properties
+
+    def runtest(self) -> None:
+        status, result = self.assessment.status, self.assessment.result
+        if status is Status.KNOWN:
+            pytest.xfail(f"known {result.outcome}: {result.diagnosis.splitlines()[0]}")
+        if status is Status.SKIPPED:
+            pytest.skip(self.assessment.reason)
+        if status.fails_the_run:
+            pytest.fail("\n".join(explain.details(self.job, self.assessment)), pytrace=False)
+
+
+class LiveTorchItem(_Item):
+    def __init__(self, *, repro: Repro, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.repro = repro
+
+    def setup(self) -> None:
+        """The first such item checks for all, since torch is slow to import."""
+        state = state_of(self.config)
+        if state.departures is None:
+            repros = [item.repro for item in self.session.items if isinstance(item, LiveTorchItem)]
+            try:
+                state.departures = {d.repro: d.message for d in live_torch.find_departures(repros)}
+            except Fault as fault:
+                state.departures = fault
+        if isinstance(state.departures, Fault):
+            _stop(state.departures)
+        self.departure = state.departures.get(self.repro.id)
+
+    def runtest(self) -> None:
+        if self.departure:
+            pytest.fail(f"{self.departure}\n{live_torch.ADVICE}", pytrace=False)
+
+
+def _stop(fault: Fault) -> NoReturn:
+    raise pytest.fail.Exception(f"fault of the set-up: {fault}", pytrace=False) from None

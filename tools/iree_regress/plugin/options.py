@@ -1,0 +1,43 @@
+"""The options of `run` that pytest takes too. Loaded only where there is a corpus."""
+
+from typing import Any
+
+import pytest
+
+from iree_regress.faults import Fault
+
+_REPEATED: dict[str, Any] = {"action": "append", "default": []}
+# Each has a name of our own, and the name that `run` uses unless the project has taken that.
+_OPTIONS: dict[tuple[str, str], dict[str, Any]] = {
+    ("--iree-toolchain", "--iree"): {"help": "A toolchain; may repeat.", **_REPEATED},
+    ("--iree-target", "--target"): {"help": "FAMILY[:CHIP]; may repeat.", **_REPEATED},
+    ("--iree-flag", "--flag"): {"help": "An extra compiler flag; may repeat.", **_REPEATED},
+    ("--iree-suite", "--suite"): {"help": "A suite in suites/, or its file."},
+    ("--iree-no-cache", "--no-cache"): {"help": "Take no cached result.", "action": "store_true"},
+}
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    free = {short for _, short in _OPTIONS if _is_free(parser, short)}
+    group = parser.getgroup("iree-regress")
+    for (own, short), settings in _OPTIONS.items():
+        group.addoption(own, *({short} & free), **settings)
+
+
+def pytest_sessionstart(session: pytest.Session) -> None:
+    """A slip in an option is wrong use, told once, and not an error of each repro."""
+    option = session.config.option
+    if option.iree_suite or option.iree_target or option.iree_toolchain or option.iree_flag:
+        from iree_regress.plugin.state import state_of
+
+        try:
+            _ = state_of(session.config).matrices
+        except Fault as fault:
+            raise pytest.UsageError(str(fault)) from None
+
+
+def _is_free(parser: pytest.Parser, name: str) -> bool:
+    try:
+        return bool(parser.parse_known_and_unknown_args([f"{name}=x"])[1])
+    except pytest.UsageError:
+        return False

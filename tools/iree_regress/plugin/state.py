@@ -1,0 +1,59 @@
+"""What the items of one pytest process share."""
+
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+import pytest
+
+from iree_regress.evaluation.session import Session
+from iree_regress.faults import Fault
+from iree_regress.plugin.detection import corpus_in_reach
+from iree_regress.running.jobs import Matrix, resolve_lanes
+from iree_regress.running.suites import Suite, load_suite
+from iree_regress.settings import cache_folder
+
+
+class State:
+    """A corpus that lies deep in a project is collected though the options were not added."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self.config = config
+        self.departures: dict[str, str] | Fault | None = None
+
+    @cached_property
+    def suite(self) -> Suite:
+        if not (name := self.config.getoption("iree_suite", None)):
+            return Suite()
+        return load_suite(name, corpus_in_reach(self.config, self.config.args))
+
+    @cached_property
+    def matrices(self) -> list[Matrix]:
+        targets, iree, flags = (
+            self.config.getoption(name, [])
+            for name in ("iree_target", "iree_toolchain", "iree_flag")
+        )
+        lanes = [lane.overridden((), targets, iree, flags) for lane in self.suite.lanes]
+        return resolve_lanes(self.suite, lanes, find_all=False)
+
+    @cached_property
+    def session(self) -> Session:
+        use_cache = not self.config.getoption("iree_no_cache", False)
+        session = Session(use_cache=use_cache, keep_failures=True, gate=self._gate())
+        self.config.add_cleanup(session.close)
+        return session
+
+    def _gate(self) -> Path | None:
+        """xdist's workers that share a cache share a machine, where a hang is confirmed alone."""
+        if hasattr(self.config, "workerinput"):
+            with suppress(OSError):
+                (gate := cache_folder() / "gate").mkdir(parents=True, exist_ok=True)
+                return gate
+        return None
+
+
+_STATE = pytest.StashKey[State]()
+
+
+def state_of(config: pytest.Config) -> State:
+    return config.stash.setdefault(_STATE, State(config))
