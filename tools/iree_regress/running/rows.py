@@ -41,6 +41,8 @@ class Row:
     path: str = ""
     digest: str = ""
     """Of the repro's text, so that an edit is not taken for a change in IREE."""
+    toolchain: str = ""
+    """What to give --iree to get it again."""
     next_steps: tuple[str, ...] = ()
     since: str = ""
     """The day of the first run that had this finding."""
@@ -48,12 +50,14 @@ class Row:
 
     @classmethod
     def of(cls, job: Job, assessment: Assessment) -> Self:
+        toolchain, published = job.toolchain, job.toolchain.version.published
         return cls(
             assessment.result,
             assessment.status,
             assessment.reason,
             str(job.path),
             job.repro.content_digest[:16],
+            toolchain.version.name if toolchain.identity and published else toolchain.spec,
             tuple(next_step(job, assessment)),
         )
 

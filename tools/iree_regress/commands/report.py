@@ -1,0 +1,90 @@
+"""iree-regress report"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from iree_regress.commands import FAULT, FINDING, options
+from iree_regress.commands.terminal import paint, say
+from iree_regress.faults import Fault
+from iree_regress.files import write_atomically
+from iree_regress.reporting.report import Report
+from iree_regress.reporting.summary import markdown
+from iree_regress.running.baseline import Baseline
+from iree_regress.running.junit import junit
+from iree_regress.running.results_file import read_results, result_files, write_json
+
+
+@click.command("report")
+@click.argument(
+    "files",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, path_type=Path),
+    metavar="FILE...",
+)
+@options.output_file("--html", "html_file", "Write one self-contained page.")
+@options.output_file("--markdown", "markdown_file", "Write a job summary.")
+@options.baseline
+@options.output_file("--save-baseline", "next_baseline", "Write the next run's baseline.")
+@options.json_file
+@options.junit_file
+@click.option(
+    "--corpus",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Whose records the page shows. Default: the one that was run, else the one here.",
+)
+def command(
+    files: tuple[Path, ...],
+    html_file: Path | None,
+    markdown_file: Path | None,
+    baselines: tuple[Path, ...],
+    next_baseline: Path | None,
+    json_file: Path | None,
+    junit_file: Path | None,
+    corpus: Path | None,
+) -> None:
+    """Merge result files, and say what broke, since when, and what to do.
+
+    FILE is from `run --json`, or a folder of such files. The exit code is that of the whole run:
+    1 for a finding, 2 for a fault of the set-up, such as a missing shard.
+    """
+    if corpus and not (corpus / "repros").is_dir():
+        raise Fault(f"--corpus {corpus}: there is no repros/ folder in it")
+    report = Report.of(list(map(read_results, result_files(files))), Baseline.read(baselines))
+    if markdown_file:
+        write_atomically(markdown_file, markdown(report))
+    if html_file:
+        from iree_regress.reporting.page import page
+
+        write_atomically(html_file, page(report, corpus))
+    if junit_file:
+        write_atomically(junit_file, junit(replace(report.run, faults=tuple(report.faults))))
+    if json_file:
+        write_json(json_file, report.run.to_json())
+    if next_baseline:
+        write_json(next_baseline, report.next_baseline().to_json())
+    _show(report)
+    sys.exit(FAULT if report.faults else FINDING if report.has_findings else 0)
+
+
+def _show(report: Report) -> None:
+    for cause in (*report.new, *report.continuing):
+        for row in cause.rows:
+            boundary = f" {row.boundary}" if row.boundary else ""
+            say(_one_line(f"{row.status:<9} {row.result.repro} [{row.variant}]{boundary}"))
+    for departure in report.run.departures:
+        say(_one_line(f"golden    {departure.repro}: {departure.message}"))
+    for growth in report.growth:
+        row = growth.row
+        say(_one_line(f"grew      {row.result.repro} [{row.variant}] {growth.metric} {growth}"))
+    for line in report.fault_lines:
+        say(_one_line(f"error: {line}"), err=True)
+    say(f"{paint(report.verdict, 'red' if report.is_red else 'green')}. {report.tally}")
+
+
+def _one_line(text: str) -> str:
+    """A result file must not steer the terminal, or begin a line that CI reads as a command."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,0 +1,1 @@
+"""Result files as a job summary and as a page."""

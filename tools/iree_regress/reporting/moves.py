@@ -1,0 +1,30 @@
+"""What differs from the baseline without being a finding."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from iree_regress.running.baseline import Baseline
+from iree_regress.running.rows import Row
+
+
+def find_moves(rows: Sequence[Row], baseline: Baseline) -> dict[str, list[Row]]:
+    """The rows of each kind of move, by its description."""
+    moves = defaultdict(list)
+    for row in rows if baseline.rows else ():
+        if not row.status.fails_the_run and (move := _move(row, baseline.counterpart(row))):
+            moves[move].append(row)
+    tonight = {row.lane for row in rows}
+    for earlier in baseline.rows:
+        if earlier.lane not in tonight:
+            moves["In the baseline, but not evaluated now"].append(earlier)
+    return dict(sorted(moves.items(), reverse=True))
+
+
+def _move(row: Row, earlier: Row | None) -> str:
+    if not earlier:
+        return "Added since the baseline"
+    if earlier.status is not row.status:
+        return f"Was {earlier.status}, now {row.status}"
+    if earlier.result.ran and row.result.not_run:
+        return "Was run on a device, now only compiled"
+    return ""
