@@ -91,7 +91,7 @@ def resolve_lanes(suite: Suite, lanes: Sequence[Lane], *, find_all: bool = True)
                 found = find_repros(lane.paths, suite.corpus, anchored=in_suite)
             locations = {location.path: location for location in found}
         targets = list(dict.fromkeys(map(Target.parse, lane.targets)))
-        flags = tuple(map(_with_absolute_path, lane.flags))
+        flags = tuple(map(with_absolute_path, lane.flags))
         matrices.append(Matrix(locations, frozenset(lane.tags), targets, toolchains, flags))
     check_flags([flag for matrix in matrices for flag in matrix.flags], list(known.values()))
     return matrices
@@ -134,7 +134,7 @@ def check_flags(flags: Sequence[str], toolchains: Sequence[Toolchain]) -> None:
             raise Fault(f"no toolchain of this run takes the flag {flag}: {complaint}")
 
 
-def _with_absolute_path(flag: str) -> str:
+def with_absolute_path(flag: str) -> str:
     """The compiler runs in a folder of its own."""
     name, _, value = flag.rpartition("=")
     is_file = name and "." in value and len(value) < 255 and Path(value).is_file()

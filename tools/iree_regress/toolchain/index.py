@@ -13,7 +13,7 @@ from iree_regress.faults import Fault
 from iree_regress.files import write_atomically
 from iree_regress.progress import notice
 from iree_regress.settings import cache_folder, nightly_index
-from iree_regress.toolchain.releases import RELEASES, WHEEL_PYTHONS
+from iree_regress.toolchain.releases import RELEASES, WHEEL_PYTHONS, is_nightly
 from iree_regress.toolchain.versions import Version
 
 _REMEMBER_SECONDS = 3600
@@ -58,17 +58,25 @@ def known_releases() -> list[Version]:
     return releases
 
 
-def newest_nightly() -> Version:
-    """The newest version on the nightly page that has both a compiler and a runtime."""
+def nightlies(*, dated: bool = False) -> list[Version]:
+    """The versions on the nightly page that have both a compiler and a runtime.
+
+    The dated ones were published under other package names.
+    """
     page = nightly_index()
     options = ["--pre", "--no-index", "--find-links", page]
+    prefix = "iree" if dated else "iree-base"
     compilers, runtimes = (
-        {version for version in _versions(package, options, page) if not version.final}
-        for package in ("iree-base-compiler", "iree-base-runtime")
+        set(filter(is_nightly, _versions(f"{prefix}-{part}", options, page)))
+        for part in ("compiler", "runtime")
     )
-    if not compilers & runtimes:
-        raise Fault(f"{page} lists no nightly with both a compiler and a runtime wheel")
-    return max(compilers & runtimes)
+    return sorted(compilers & runtimes)
+
+
+def newest_nightly() -> Version:
+    if not (listed := nightlies()):
+        raise Fault(f"{nightly_index()} lists no nightly with both a compiler and a runtime wheel")
+    return listed[-1]
 
 
 def _versions(package: str, options: list[str], where: str) -> list[Version]:

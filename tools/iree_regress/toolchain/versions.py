@@ -35,6 +35,10 @@ class Version:
         except ValueError:
             return cls((2, 0, 0, 0, _DEVELOPMENT), name)
 
+    def as_build(self, name: str) -> "Version":
+        """The version of a build from source that conditions take for this one."""
+        return Version((*self.release_key, _DEVELOPMENT), name)
+
     @property
     def release_key(self) -> tuple[int, ...]:
         """What conditions compare: X.Y.ZrcN counts as X.Y.Z."""
