@@ -1,0 +1,1 @@
+"""Finding where a verdict changes: among releases, then nightlies, then commits."""

@@ -1,0 +1,131 @@
+"""A whole bisection: each stage in turn, for as long as there is time."""
+
+import shlex
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import partial
+
+from iree_regress.bisecting import git_stage, release_stage
+from iree_regress.bisecting.builds import Build, Builder
+from iree_regress.bisecting.clone import private_clone
+from iree_regress.bisecting.findings import Bisection, Change
+from iree_regress.bisecting.lanes import fixed_chip
+from iree_regress.bisecting.narrowing import OUT_OF_TIME
+from iree_regress.bisecting.nightly_stage import Nightlies
+from iree_regress.bisecting.prober import Prober
+from iree_regress.bisecting.timeline import line_between
+from iree_regress.evaluation.session import Session
+from iree_regress.faults import Fault
+from iree_regress.repro.repro import Repro
+from iree_regress.result import Outcome, Result
+from iree_regress.running.explain import shown_path
+from iree_regress.targets import Target
+from iree_regress.toolchain.toolchain import Toolchain
+
+
+class Stage(StrEnum):
+    RELEASE = "release"
+    NIGHTLY = "nightly"
+    COMMIT = "commit"
+
+
+@dataclass(frozen=True)
+class Method:
+    quick: bool = False
+    workers: int = 1
+    last_stage: Stage = Stage.COMMIT
+    build: Build | None = None
+    """None takes each commit's packages from IREE's CI."""
+
+
+def find_boundary(
+    repro: Repro,
+    target: Target,
+    old: Toolchain,
+    new: Toolchain,
+    flags: Sequence[str] = (),
+    *,
+    session: Session,
+    seconds: float | None = None,
+    like: Result | None = None,
+) -> Bisection:
+    """One change between two toolchains, as narrow as `seconds` allow.
+
+    `like` is the result on `new`. If that is a failure, it is the one looked for, whatever the
+    repro's BUG lines say.
+    """
+    target = fixed_chip(repro, target, new, flags, session)
+    likes = {target.family: like} if like and like.outcome is not Outcome.PASS else {}
+    words = ["iree-regress", "bisect", shown_path(repro.path), "--quick"]
+    words += ["--old", old.spec, "--new", new.spec, *["--like", new.spec] * bool(likes)]
+    words += [*["--target", str(target)] * (not repro.plain), *(f"--flag={f}" for f in flags)]
+    bisection = Bisection(repro, shlex.join(words))
+    prober = Prober(repro, flags, session, likes, seconds)
+    search_toolchains(bisection, prober, line_between(old, new), [target], Method(quick=True))
+    return bisection
+
+
+def search_toolchains(
+    bisection: Bisection,
+    prober: Prober,
+    line: Sequence[Toolchain],
+    targets: Sequence[Target],
+    method: Method,
+) -> None:
+    """Fills `bisection`. The targets' chips are fixed already."""
+    bisection.flaky = prober.flaky
+    with ExitStack() as stack:
+        stages: list[Callable[[Change], Change]] = []
+        if method.last_stage is not Stage.RELEASE:
+            stages.append(Nightlies(prober).narrow)
+        if method.last_stage is Stage.COMMIT:
+            builder = None
+            if method.build:
+                clone = stack.enter_context(private_clone(method.build.repository))
+                builder = Builder(prober, method.build, clone, targets)
+            stages.append(partial(_narrow_to_commits, prober, builder))
+        if method.quick:
+            release_stage.search(bisection, prober, line, targets)
+        else:
+            release_stage.sweep(bisection, prober, line, targets, method.workers)
+        for narrow in stages:
+            for position, change in enumerate(bisection.changes):
+                if change.on_main and OUT_OF_TIME not in change.limits:
+                    late = prober.out_of_time
+                    bisection.changes[position] = (
+                        change.limited(OUT_OF_TIME) if late else narrow(change)
+                    )
+    _finish(bisection, prober)
+
+
+def search_revisions(
+    bisection: Bisection, prober: Prober, build: Build, ends: tuple[str, str], targets: list[Target]
+) -> None:
+    """Fills `bisection` from builds alone, between two commits of the repository."""
+    bisection.flaky = prober.flaky
+    old, new = ends
+    if build.repository.merge_base(old, new) == new:
+        raise Fault(f"--new ({new[:12]}) has no commit that --old ({old[:12]}) lacks")
+    with private_clone(build.repository) as clone:
+        git_stage.search_revisions(bisection, Builder(prober, build, clone, targets), old, new)
+    _finish(bisection, prober)
+
+
+def _narrow_to_commits(prober: Prober, builder: Builder | None, change: Change) -> Change:
+    for side in (change.before, change.after):
+        if not side.commit:
+            return change.limited(f"Commits were not searched: {side.name} does not name its own.")
+    if change.before.commit == change.after.commit:
+        return change
+    if builder:
+        return git_stage.narrow_by_builds(builder, change)
+    from iree_regress.bisecting.artifact_stage import narrow_by_artifacts
+
+    return narrow_by_artifacts(prober, change)
+
+
+def _finish(bisection: Bisection, prober: Prober) -> None:
+    bisection.finished = True
+    prober.journal.discard()

@@ -1,0 +1,105 @@
+"""What a bisection has found so far."""
+
+from dataclasses import dataclass, field, replace
+
+from iree_regress.bisecting.verdict import Verdict
+from iree_regress.repro.repro import Repro
+from iree_regress.result import Result
+from iree_regress.targets import Target
+from iree_regress.toolchain.toolchain import Toolchain
+
+REPOSITORY = "iree-org/iree"
+
+
+@dataclass(frozen=True)
+class Point:
+    """One version or commit, probed on one target."""
+
+    name: str
+    verdict: Verdict
+    reason: str
+    result: Result | None = None
+    """None where it could not be fetched or built."""
+    commit: str = ""
+    toolchain: Toolchain | None = None
+    """None for a build, which the next build replaces."""
+
+
+@dataclass(frozen=True)
+class Commit:
+    sha: str
+    title: str
+
+
+@dataclass(frozen=True)
+class Change:
+    lane: Target
+    """With the chip that was held fixed."""
+    before: Point
+    after: Point
+    untestable: tuple[Point, ...] = ()
+    commits: tuple[Commit, ...] = ()
+    """Those that `after` has and `before` lacks, oldest first; empty until they are looked up."""
+    doubts: tuple[str, ...] = ()
+    """What else than these commits differs between the two sides."""
+    limits: tuple[str, ...] = ()
+    """Why the range is not narrower."""
+    on_main: bool = True
+    """False where only a release branch is known to have it, so that no later stage applies."""
+
+    def limited(self, why: str) -> "Change":
+        return replace(self, limits=(*self.limits, why))
+
+    @property
+    def target(self) -> str:
+        return str(self.lane)
+
+    @property
+    def kind(self) -> str:
+        return "broke" if self.after.verdict is Verdict.BAD else "fixed"
+
+    @property
+    def bad_side(self) -> Point:
+        return self.after if self.after.verdict is Verdict.BAD else self.before
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.doubts, *self.limits)
+
+    @property
+    def culprit(self) -> str:
+        alone = len(self.commits) == 1 and not self.untestable and not self.doubts
+        return self.commits[0].sha if alone else ""
+
+    @property
+    def compare_url(self) -> str:
+        before, after = self.before.commit, self.after.commit
+        known = before and after and before != after
+        return f"https://github.com/{REPOSITORY}/compare/{before}...{after}" if known else ""
+
+
+@dataclass(frozen=True)
+class Flake:
+    """Runs of one version that disagree."""
+
+    target: str
+    runs: tuple[Point, ...]
+
+    @property
+    def name(self) -> str:
+        return self.runs[0].name
+
+
+@dataclass
+class Bisection:
+    """Filled as the search goes, so that one that is stopped still has its findings."""
+
+    repro: Repro
+    command: str
+    """The command that repeats it."""
+    probed: dict[Target, list[Point]] = field(default_factory=dict)
+    """The first stage's points on each target, oldest first."""
+    changes: list[Change] = field(default_factory=list)
+    flaky: list[Flake] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    finished: bool = False

@@ -1,0 +1,131 @@
+"""The last stage with the user's builds: git's own bisect."""
+
+from dataclasses import replace
+
+from iree_regress.bisecting.builds import Builder, Flaky, chip_used
+from iree_regress.bisecting.findings import Bisection, Change, Point
+from iree_regress.bisecting.narrowing import announce
+from iree_regress.bisecting.verdict import Verdict
+from iree_regress.faults import Fault
+from iree_regress.targets import Target
+from iree_regress.toolchain.versions import Version
+
+_FLAKY = "The repro is flaky on a commit inside this range."
+
+
+def narrow_by_builds(builder: Builder, change: Change) -> Change:
+    """A change between two wheels. Builds of the two commits have to show it too."""
+    sides = change.before, change.after
+    shas = [builder.build.repository.resolve(side.commit) for side in sides]
+    for side, sha in zip(sides, shas, strict=True):
+        if not sha:
+            raise Fault(f"--repo lacks {side.commit}, the commit of {side.name}: run `git fetch`")
+    assert change.after.toolchain
+    search = _Search(builder, change.lane, change.after.toolchain.version)
+    try:
+        ends = [search.probe_end(sha) for sha in shas]
+        for side, built in zip(sides, ends, strict=True):
+            if built.verdict is not side.verdict:
+                return change.limited(
+                    f"Commits were not searched: {side.name} is {side.verdict}, but its build with "
+                    f"this command is {built.verdict} ({built.reason})."
+                )
+        return search.between(*ends)
+    except Flaky:
+        return change.limited(_FLAKY)
+
+
+def search_revisions(bisection: Bisection, builder: Builder, old: str, new: str) -> None:
+    """One change on each target between two commits, with no release or nightly."""
+    for position, requested in enumerate(builder.targets):
+        try:
+            # The newer end's build settles the chip.
+            newest = _Search(builder, requested, None).probe_end(new)
+            target = builder.targets[position] = chip_used(newest)
+            search = _Search(builder, target, None)
+            ends = bisection.probed[target] = [search.probe_end(old), newest]
+            if {end.verdict for end in ends} == {Verdict.GOOD, Verdict.BAD}:
+                bisection.changes.append(search.between(*ends))
+            else:
+                bisection.notes.append(
+                    f"On {target} the ends are not one good and one bad, so the commits between "
+                    "them were not tried."
+                )
+        except Flaky:
+            continue
+    history = builder.clone.commits(new, f"^{old}")
+    order = {commit.sha: position for position, commit in enumerate(history)}
+    bisection.changes.sort(key=lambda change: order.get(change.after.commit, -1))
+
+
+class _Search:
+    def __init__(self, builder: Builder, target: Target, near: Version | None) -> None:
+        self.builder, self.target, self.near = builder, target, near
+        self.clone = builder.clone
+        self.points: dict[str, Point] = {}
+
+    def probe(self, sha: str, *, end: bool = False) -> Point:
+        if sha not in self.points:
+            self.points[sha] = self.builder.probe(sha, self.target, self.near, end=end)
+        return self.points[sha]
+
+    def probe_end(self, sha: str) -> Point:
+        point = self.probe(sha, end=True)
+        announce(f"Ends on {self.target}", point)
+        return point
+
+    def between(self, old: Point, new: Point) -> Change:
+        self.points |= {old.commit: old, new.commit: new}
+        base = self.clone.merge_base(old.commit, new.commit)
+        if not base or self.probe(base).verdict is not old.verdict:
+            doubt = (
+                "The older side is on another branch, and no commit that both branches share is "
+                f"known to be {old.verdict}, so the change may lie on either."
+            )
+            return replace(self._change(old, new, []), commits=(), doubts=(doubt,))
+        olds, last = self._bisect(self.points[base], new)
+        suspects = self.clone.commits(last.commit, *(f"^{sha}" for sha in olds))
+        untestable = [self.points[commit.sha] for commit in suspects[:-1]]
+        # Where branches merge, git infers verdicts from descendants; a bug may have come and gone.
+        parents = self.clone.git("rev-parse", f"{suspects[0].sha}^@").split()
+        if not parents or any(self.probe(sha).verdict is not old.verdict for sha in parents):
+            doubt = (
+                f"Branches merge in this range, and not every parent of {suspects[0].sha} is "
+                f"{old.verdict}, so the change may lie before it."
+            )
+            return replace(self._change(self.points[base], last, untestable), doubts=(doubt,))
+        change = self._change(self.points[parents[0]], last, untestable)
+        return change if untestable else replace(change, commits=tuple(suspects))
+
+    def _bisect(self, old: Point, new: Point) -> tuple[list[str], Point]:
+        """The commits found to be like `old`, and the earliest that is like `new`."""
+        olds = [old.commit]
+        self.clone.attempt("bisect", "reset")
+        if not self.clone.resolve("HEAD"):  # A new clone, where the ends came from the journal.
+            self.clone.git("checkout", "--quiet", "--detach", new.commit)
+        self.clone.git("bisect", "start", "--no-checkout", new.commit, old.commit, "--")
+        words = {old.verdict: "good", new.verdict: "bad", Verdict.UNTESTABLE: "skip"}
+        marked = {new.commit}
+
+        def untried() -> set[str]:
+            suspects = self.clone.commits(new.commit, *(f"^{sha}" for sha in olds))
+            return {commit.sha for commit in suspects} - marked
+
+        while left := untried():
+            if (sha := self.clone.resolve("BISECT_HEAD")) not in left:
+                raise Fault(f"git bisect does not go on in {self.clone.folder}")
+            point = self.probe(sha)
+            marked.add(sha)
+            # It fails once only skipped commits are left, which ends this loop too.
+            self.clone.attempt("bisect", words[point.verdict], sha)
+            if point.verdict is old.verdict:
+                olds.append(sha)
+            elif point.verdict is new.verdict:
+                new = point
+            announce(f"Commits on {self.target}", point, len(untried()).bit_length())
+        return olds, new
+
+    def _change(self, before: Point, after: Point, untestable: list[Point]) -> Change:
+        change = self.builder.prober.change(self.target, before, after, untestable)
+        commits = self.clone.commits(after.commit, f"^{before.commit}")
+        return replace(change, commits=tuple(commits))

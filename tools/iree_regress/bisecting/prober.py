@@ -1,0 +1,117 @@
+"""Verdicts on one repro with one set of flags, and the changes that they prove."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from iree_regress.bisecting.findings import Change, Flake, Point
+from iree_regress.bisecting.journal import Journal
+from iree_regress.bisecting.verdict import Verdict, reason, verdict_of
+from iree_regress.evaluation import cache
+from iree_regress.evaluation.evaluate import evaluate
+from iree_regress.evaluation.session import Session
+from iree_regress.files import digest_of
+from iree_regress.repro.conditions import Context
+from iree_regress.repro.recipe import Recipe, recipe_for
+from iree_regress.repro.repro import Repro
+from iree_regress.result import Outcome, Result
+from iree_regress.targets import Target
+from iree_regress.toolchain.toolchain import Toolchain
+from iree_regress.toolchain.versions import Version
+
+# Two, since a failure that comes every other time would get past one.
+FRESH_RUNS = 2
+
+
+class Prober:
+    """`likes` holds, by target family, an example of the failure to look for."""
+
+    def __init__(
+        self,
+        repro: Repro,
+        flags: Sequence[str],
+        session: Session,
+        likes: Mapping[str, Result],
+        seconds: float | None = None,
+    ) -> None:
+        self.repro, self.flags, self.session, self.likes = repro, tuple(flags), session, likes
+        self.flaky: list[Flake] = []
+        search = digest_of(
+            cache.package_digest(),
+            cache.repro_state(repro, self.flags),
+            (self.flags, session.filecheck.identity, sorted(session.features)),
+            {family: (like.outcome, like.signature, like.bugs) for family, like in likes.items()},
+        )
+        self.journal = Journal(search, resume=session.use_cache)
+        self._deadline = None if seconds is None else time.monotonic() + seconds
+        self._steady: dict[tuple[str, Target], bool] = {}
+
+    @property
+    def out_of_time(self) -> bool:
+        return self._deadline is not None and time.monotonic() >= self._deadline
+
+    def probe(self, toolchain: Toolchain, target: Target) -> Point:
+        if not toolchain.identity:
+            return self.measure(toolchain, target)
+        key = (toolchain.identity, target)
+        if recalled := self.journal.recall(key):
+            return replace(recalled, toolchain=toolchain)
+        point = self.measure(toolchain, target)
+        self.journal.remember(key, point)
+        return point
+
+    def measure(self, toolchain: Toolchain, target: Target, *, fresh: bool = False) -> Point:
+        result = evaluate(self.repro, target, toolchain, self.flags, self.session, fresh=fresh)
+        verdict = verdict_of(result, self.likes.get(target.family))
+        return Point(result.iree, verdict, reason(result, verdict), result, toolchain=toolchain)
+
+    def is_steady(self, point: Point, target: Target) -> bool:
+        """Whether fresh runs give its verdict again. If not, it is noted as flaky."""
+        assert point.toolchain
+        key = (f"{point.name} {point.toolchain.spec}", target)
+        if key not in self._steady:
+            again = [self.measure(point.toolchain, target, fresh=True) for _ in range(FRESH_RUNS)]
+            self._steady[key] = all(run.verdict is point.verdict for run in again)
+            if not self._steady[key]:
+                self.flaky.append(Flake(str(target), (point, *again)))
+        return self._steady[key]
+
+    def confirmed(
+        self, target: Target, before: Point, after: Point, untestable: Sequence[Point]
+    ) -> Change | None:
+        """The change between two toolchains' points; None if a side is flaky."""
+        if not all([self.is_steady(before, target), self.is_steady(after, target)]):
+            return None
+        return self.change(target, _with_commit(before), _with_commit(after), untestable)
+
+    def change(
+        self, target: Target, before: Point, after: Point, untestable: Sequence[Point]
+    ) -> Change:
+        doubts = []
+        if before.commit and before.commit == after.commit:
+            doubts.append("Both sides are the same commit, so the way they were built differs.")
+        bad = before if before.verdict is Verdict.BAD else after
+        checked = bool(bad.result and bad.result.outcome is Outcome.CHECK)
+        if self._test_at(before, target, checked) != self._test_at(after, target, checked):
+            doubts.append(
+                "The repro's conditions give the two sides different directives, so the change "
+                "may be the repro's and not IREE's."
+            )
+        return Change(target, before, after, tuple(untestable), doubts=tuple(doubts))
+
+    def recipe(self, target: Target, version: Version) -> Recipe:
+        return recipe_for(self.repro, Context(target, version, self.session.features))
+
+    def _test_at(self, point: Point, target: Target, with_checks: bool) -> object:
+        """The directives that may decide the verdict there."""
+        assert point.result
+        version = point.toolchain.version if point.toolchain else Version.of(point.result.iree)
+        recipe = self.recipe(target, version)
+        if not with_checks:
+            recipe = replace(recipe, runs={}, limits=())
+        return replace(recipe, bugs={}, xfail=False)
+
+
+def _with_commit(point: Point) -> Point:
+    assert point.toolchain
+    return replace(point, commit=point.commit or point.toolchain.commit())

@@ -1,0 +1,114 @@
+"""The first stage: every change in a line of releases, or one of them by binary search."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+
+from iree_regress.bisecting.findings import Bisection, Change, Point
+from iree_regress.bisecting.narrowing import announce, narrowed
+from iree_regress.bisecting.prober import Prober
+from iree_regress.bisecting.search import differing_ends, every_boundary
+from iree_regress.bisecting.timeline import branch_base
+from iree_regress.bisecting.verdict import Verdict
+from iree_regress.progress import notice, progress
+from iree_regress.running.runner import in_parallel
+from iree_regress.targets import Target
+from iree_regress.toolchain.toolchain import Toolchain
+
+Found = list[tuple[int, Change]]
+"""Each change, with the position of its newer side in the line."""
+
+
+def sweep(
+    bisection: Bisection,
+    prober: Prober,
+    line: Sequence[Toolchain],
+    targets: Sequence[Target],
+    workers: int,
+) -> None:
+    jobs = list(itertools.product(line, targets))
+    notice(f"Sweeping {len(line)} versions on {' and '.join(map(str, targets))}")
+    points = {}
+    with (
+        progress("Releases", len(jobs)) as step,
+        in_parallel(lambda job: prober.probe(*job), jobs, workers) as finished,
+    ):
+        for job, point in finished:
+            points[job] = point
+            step()
+    found: Found = []
+    for target in targets:
+        probed = bisection.probed[target] = [points[toolchain, target] for toolchain in line]
+        for boundary in every_boundary([point.verdict for point in probed]):
+            before, after = probed[boundary.before], probed[boundary.after]
+            notice(f"Confirming {before.name} and {after.name} on {target}")
+            untestable = [probed[position] for position in boundary.untestable]
+            if change := prober.confirmed(target, before, after, untestable):
+                found.append((boundary.after, change))
+    _keep(bisection, prober, found)
+
+
+def search(
+    bisection: Bisection, prober: Prober, line: Sequence[Toolchain], targets: Sequence[Target]
+) -> None:
+    found: Found = []
+    for target in targets:
+        found += _search_on(bisection, prober, line, target)
+    _keep(bisection, prober, found)
+
+
+def _search_on(
+    bisection: Bisection, prober: Prober, line: Sequence[Toolchain], target: Target
+) -> Found:
+    points: dict[int, Point] = {}
+
+    def probe(position: int) -> Point:
+        points[position] = prober.probe(line[position], target)
+        bisection.probed[target] = [points[n] for n in sorted(points)]
+        return points[position]
+
+    def probe_end(position: int) -> Verdict:
+        if len(points) >= 2 and prober.out_of_time:
+            return Verdict.UNTESTABLE
+        point = probe(position)
+        announce(f"Ends on {target}", point)
+        return point.verdict
+
+    ends = differing_ends(len(line), probe_end)
+    if not ends:
+        if len(points) < len(line) and prober.out_of_time:
+            bisection.notes.append(f"On {target} the time ran out before two ends differed.")
+        elif len(points) < len(line):
+            bisection.notes.append(
+                f"On {target} no two ends differ, so the versions between them were not tried. "
+                "A bug that came and went shows only in a sweep, without --quick."
+            )
+        return []
+    outer = Change(target, points[ends.before], points[ends.after])
+    change = narrowed(prober, outer, range(ends.before + 1, ends.after), probe, "Releases")
+    if not change:
+        return []
+    assert change.after.toolchain
+    return [(line.index(change.after.toolchain), change)]
+
+
+def _keep(bisection: Bisection, prober: Prober, found: Found) -> None:
+    found.sort(key=lambda pair: pair[0])
+    bisection.changes += [_with_branch_in_mind(prober, change) for _, change in found]
+
+
+def _with_branch_in_mind(prober: Prober, change: Change) -> Change:
+    """What only a patch release has was not undone by any commit of the main branch."""
+    before, after = change.before.toolchain, change.after.toolchain
+    assert before and after
+    base = branch_base(before)
+    if not base or after.version.release_key[:3] == base.version.release_key[:3]:
+        return change
+    point = prober.probe(base, change.lane)
+    if point.verdict is change.before.verdict:
+        return change
+    doubt = (
+        f"{before.version} is on a branch from {base.version}, which is {point.verdict}, "
+        "so the main branch may have no such change."
+    )
+    return replace(change, doubts=(*change.doubts, doubt), on_main=False)

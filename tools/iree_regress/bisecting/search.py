@@ -1,0 +1,80 @@
+"""The searches, as pure functions over positions in a line of versions, oldest first."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from iree_regress.bisecting.verdict import Verdict
+
+Probe = Callable[[int], Verdict]
+
+
+@dataclass(frozen=True)
+class Boundary:
+    """Two positions that were both probed, one good and one bad, with neither between them."""
+
+    before: int
+    after: int
+    untestable: tuple[int, ...] = ()
+
+    @property
+    def untried(self) -> int:
+        return self.after - self.before - 1 - len(self.untestable)
+
+    @property
+    def steps_left(self) -> int:
+        """If all that is left is testable."""
+        return self.untried.bit_length()
+
+
+def every_boundary(verdicts: Sequence[Verdict]) -> list[Boundary]:
+    testable = [n for n, verdict in enumerate(verdicts) if verdict is not Verdict.UNTESTABLE]
+    return [
+        Boundary(before, after, tuple(range(before + 1, after)))
+        for before, after in itertools.pairwise(testable)
+        if verdicts[before] is not verdicts[after]
+    ]
+
+
+def differing_ends(count: int, probe: Probe) -> Boundary | None:
+    """The outermost testable positions, unless they agree."""
+
+    def first_testable(positions: range) -> tuple[int, Verdict] | None:
+        probed = ((position, probe(position)) for position in positions)
+        return next((pair for pair in probed if pair[1] is not Verdict.UNTESTABLE), None)
+
+    oldest = first_testable(range(count))
+    newest = oldest and first_testable(range(count - 1, oldest[0], -1))
+    if not oldest or not newest or oldest[1] is newest[1]:
+        return None
+    return Boundary(oldest[0], newest[0])
+
+
+def narrowing(boundary: Boundary, old: Verdict, probe: Probe) -> Iterator[Boundary]:
+    """The boundary after each probe, so that a search may stop early with what it has.
+
+    `old` is the verdict at `boundary.before`.
+    """
+    while boundary.untried:
+        before, after, skipped = boundary.before, boundary.after, boundary.untestable
+        position = _next_position(boundary)
+        verdict = probe(position)
+        if verdict is Verdict.UNTESTABLE:
+            skipped = tuple(sorted((*skipped, position)))
+        elif verdict is old:
+            before = position
+        else:
+            after = position
+        boundary = Boundary(before, after, tuple(n for n in skipped if before < n < after))
+        yield boundary
+
+
+def _next_position(boundary: Boundary) -> int:
+    """The middle of a stretch that is untried. Untestable versions come in runs, so the
+    stretches at the two ends go first."""
+    tried = (boundary.before, *boundary.untestable, boundary.after)
+    low, high = max(
+        (gap for gap in itertools.pairwise(tried) if gap[1] - gap[0] > 1),
+        key=lambda gap: (gap[0] == boundary.before or gap[1] == boundary.after, gap[1] - gap[0]),
+    )
+    return (low + high) // 2

@@ -1,0 +1,48 @@
+"""What a result says of the bug that is being looked for."""
+
+from collections.abc import Collection
+from enum import StrEnum
+
+from iree_regress.result import Outcome, Result
+
+
+class Verdict(StrEnum):
+    GOOD = "good"
+    BAD = "bad"
+    UNTESTABLE = "untestable"
+
+
+def verdict_of(result: Result, like: Result | None = None) -> Verdict:
+    """Another failure than the one looked for is never bad. `like` is an example of that one."""
+    if result.outcome is Outcome.PASS:
+        unseen = like.outcome.needs_device and result.not_run if like else result.needs_device
+        return Verdict.UNTESTABLE if unseen else Verdict.GOOD
+    is_the_bug = _fails_alike(result, like) if like else result.reproduced
+    return Verdict.BAD if is_the_bug else Verdict.UNTESTABLE
+
+
+def overall(verdicts: Collection[Verdict]) -> Verdict:
+    """Of several targets."""
+    if Verdict.BAD in verdicts:
+        return Verdict.BAD
+    return Verdict.GOOD if set(verdicts) == {Verdict.GOOD} else Verdict.UNTESTABLE
+
+
+def reason(result: Result, verdict: Verdict) -> str:
+    """One line on why a result has its verdict."""
+    if result.outcome is Outcome.PASS:
+        if verdict is Verdict.UNTESTABLE:
+            return f"the bug shows only in a run, and there is {result.not_run}"
+        return "pass, not run" if result.not_run else "pass"
+    cause = (result.skip or result.diagnosis).partition("\n")[0][:200]
+    other = verdict is Verdict.UNTESTABLE and result.outcome.is_failure
+    label = "" if cause.startswith(result.outcome) else f"{result.outcome}: "
+    return f"{'another failure, ' * other}{label}{cause}"
+
+
+def _fails_alike(result: Result, like: Result) -> bool:
+    if result.outcome is not like.outcome or result.skip:
+        return False
+    if like.bugs:
+        return bool(set(like.bugs) & set(result.bugs))
+    return result.signature == like.signature
