@@ -75,7 +75,9 @@ def next_step(job: Job, assessment: Assessment) -> list[str]:
     record = command_for(job, "history", *iree, "--record")
     match assessment.status:
         case Status.REGRESSED:
-            return [f"find the change: {command_for(job, 'bisect')}"]
+            spec = job.toolchain.spec
+            like = () if assessment.result.reproduced else ("--like", spec)
+            return [f"find the change: {command_for(job, 'bisect', '--new', spec, *like)}"]
         case Status.FIXED if not assessment.expected:
             return ["next: remove its XFAIL line"]
         case Status.FIXED if not assessment.result.recordable:
