@@ -1,0 +1,144 @@
+"""Who says what a candidate should compute: torch, or a release without the bug."""
+
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from iree_regress.evaluation import buffers
+from iree_regress.reducing.bench import Bench, Draft
+from iree_regress.reducing.expectation import Expectation
+from iree_regress.reducing.program import resources
+from iree_regress.reducing.program.functions import returned
+from iree_regress.reducing.program.ir import Op, Value
+from iree_regress.reducing.program.tensor_types import TensorType, dtype_of
+from iree_regress.reducing.undefined import empties_read, is_total
+from iree_regress.reference.oracle import torch_version
+from iree_regress.reference.values import Array, Values
+from iree_regress.toolchain.toolchain import Toolchain
+from iree_regress.torch_dialect.generate import Untranslatable, reference_without_inputs
+
+# No result has this shape, so the comparison fails and the runtime's files are kept.
+_NO_SHAPE = (0,) * 16
+
+
+class NoAnswer(Exception):
+    """The oracle cannot run this program; the message says why."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    results: Sequence[Array | None]
+    """None for one that came back as another type."""
+    updated: dict[int, Array]
+    torch_code: str = ""
+
+
+class Oracle(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def run(self, draft: Draft, entry: Op, arguments: tuple[Array, ...]) -> Answer: ...
+
+    def is_safe_for_any_input(self, module: Op) -> bool:
+        """Whether an answer proves that the program did nothing undefined."""
+
+
+@dataclass(frozen=True)
+class TorchOracle:
+    scratch: Path
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    @property
+    def name(self) -> str:
+        return f"torch {torch_version()}"
+
+    def run(self, draft: Draft, entry: Op, arguments: tuple[Array, ...]) -> Answer:
+        text = draft.text + b"".join(resources.section(draft.blobs)).decode()
+        with self._lock, tempfile.TemporaryDirectory(dir=self.scratch) as folder:
+            try:
+                code = reference_without_inputs(text, entry.symbol)
+            except Untranslatable as error:
+                raise NoAnswer(error) from None
+            reference = Path(folder, "reference.py")
+            Expectation(Values(arguments, (), {}), self.name, code).write(reference)
+            values = _compute(reference)
+        return Answer(values.results, values.updated, code)
+
+    def is_safe_for_any_input(self, module: Op) -> bool:
+        """torch raises for an index out of range, and for shapes that do not fit."""
+        return not empties_read(module)
+
+
+def _compute(reference: Path) -> Values:
+    """In this process: the code is our own, and an import of torch outlasts most compiles."""
+    from iree_regress.reference.worker import compute
+
+    search_path = list(sys.path)
+    try:
+        return compute(reference, "")
+    except Exception as error:
+        raise NoAnswer(f"torch raised {type(error).__name__}: {error}") from None
+    finally:
+        sys.path[:] = search_path
+
+
+@dataclass(frozen=True)
+class ReleaseOracle:
+    bench: Bench
+    toolchain: Toolchain
+    reads_arguments: bool
+
+    @property
+    def name(self) -> str:
+        return f"IREE {self.toolchain.version}"
+
+    def run(self, draft: Draft, entry: Op, arguments: tuple[Array, ...]) -> Answer:
+        blanks = tuple(map(_blank, returned(entry)))
+        if not blanks and not (self.reads_arguments and any(a.ndim for a in arguments)):
+            raise NoAnswer("there is nothing to compare")
+        values = Values(arguments, blanks, {}, check_arguments=self.reads_arguments)
+        bare = replace(draft, header=draft.header.without("BUG", "EXPECT", "LIMIT"))
+        with self.bench.trial(bare, self.toolchain, values) as result:
+            if not result.ran:
+                raise NoAnswer((result.diagnosis or result.not_run).partition("\n")[0])
+            return _read_back(Path(result.kept), values) if result.kept else Answer((), {})
+
+    def is_safe_for_any_input(self, module: Op) -> bool:
+        return is_total(module)
+
+
+def _blank(value: Value) -> Array:
+    tensor = TensorType.of(value.type)
+    dtype = dtype_of(tensor.element if tensor else value.type.replace("index", "i64"))
+    if dtype is None:
+        raise NoAnswer(f"a {value.type} cannot be compared")
+    return np.zeros(_NO_SHAPE, dtype)
+
+
+def _read_back(folder: Path, asked: Values) -> Answer:
+    files = {
+        n: buffers.file_for(a, folder / f"argument-{n}") for n, a in enumerate(asked.arguments)
+    }
+    after = {n: buffers.read_buffer(f, asked.arguments[n]) for n, f in files.items() if f.exists()}
+    printed = buffers.printed_values((folder / "run.out").read_text(errors="replace"))
+    printed = printed[-len(asked.results) - len(after) :]
+
+    def result(position: int, blank: Array) -> Array | None:
+        file = buffers.file_for(blank, folder / f"result-{position}")
+        shown = printed[position]
+        if not file.exists():
+            kind = ("iI" if blank.dtype.kind in "biu" else "fF")[shown.label == "i64"]
+            return buffers.read_scalar(shown, kind, blank)
+        like = np.empty(shown.shape, blank.dtype)
+        return None if buffers.type_mismatch(shown, like) else buffers.read_buffer(file, like)
+
+    return Answer(
+        [result(*pair) for pair in enumerate(asked.results)],
+        {n: new for n, new in after.items() if new.tobytes() != asked.arguments[n].tobytes()},
+    )

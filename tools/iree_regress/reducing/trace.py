@@ -1,0 +1,168 @@
+"""The values that a whole program computes on the way, which become the inputs of its parts."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from iree_regress.reducing.bench import Bench, Draft
+from iree_regress.reducing.candidate import Candidate
+from iree_regress.reducing.expectation import Expectation
+from iree_regress.reducing.oracles import Answer, NoAnswer, Oracle
+from iree_regress.reducing.program.functions import entry_points, rebuilt, returned
+from iree_regress.reducing.program.ir import Op, Value, swap
+from iree_regress.reducing.program.resources import RESOURCE
+from iree_regress.reducing.program.tensor_types import TensorType, dtype_of
+from iree_regress.reducing.undefined import empties_read, is_empty, poisoned
+from iree_regress.reference.compare import mismatch, tolerance_for
+from iree_regress.reference.values import Array, Values
+
+
+@dataclass
+class Trace:
+    bench: Bench
+    oracle: Oracle
+    entry_name: str
+    original: Values
+    """What the repro's own reference gave."""
+    check_arguments: bool
+    known: dict[int, Array] = field(default_factory=dict)
+    """By the value's id. Only values that are defined in every element."""
+
+    def record(self, whole: Candidate) -> None:
+        """Raises NoAnswer if the oracle cannot run the program, or contradicts its reference."""
+        entry = self._entry(whole)
+        given = zip(entry.body.arguments, self.original.arguments, strict=False)
+        self.known = {value.id: array for value, array in given} | _weights(whole, entry)
+        whole = self.with_weights_as_arguments(whole)
+        entry = self._entry(whole)
+        inner = [v for op in entry.body.ops if not is_empty(op) for v in op.results if _is_saved(v)]
+        try:
+            self._observe(whole, list(dict.fromkeys([*returned(entry), *inner])))
+        except NoAnswer:
+            # Cuts can then only drop whole results, but those are as sound as any.
+            self._observe(whole, list(returned(entry)))
+        for position, pair in enumerate(zip(returned(entry), self.original.results, strict=False)):
+            value, expected = pair
+            if value.id not in self.known:
+                raise NoAnswer(f"result {position} is undefined, or of a type that it cannot give")
+            if problem := self._mismatch(self.known[value.id], expected):
+                raise NoAnswer(f"it disagrees with the reference on result {position}: {problem}")
+
+    def has(self, value: Value) -> bool:
+        return value.id in self.known
+
+    def with_weights_as_arguments(self, candidate: Candidate) -> Candidate:
+        entry = self._entry(candidate)
+        weights = [op for op in entry.body.ops if _is_weight(op) and self.has(op.results[0])]
+        arguments = [*entry.body.arguments, *(op.results[0] for op in weights)]
+        ops = [op for op in entry.body.ops[:-1] if op not in weights]
+        lifted = rebuilt(entry, arguments=arguments, ops=ops)
+        return candidate.edited(swap(candidate.module, {entry.id: [lifted]}))
+
+    def inputs(self, candidate: Candidate) -> list[int]:
+        return [value.id for f in entry_points(candidate.module) for value in f.body.arguments]
+
+    def expectation(self, candidate: Candidate, draft: Draft) -> Expectation:
+        """Raises NoAnswer for a candidate that may rest on something undefined."""
+        entry = self._entry(candidate)
+        arguments = self._arguments(entry)
+        answer = self.oracle.run(draft, entry, arguments)
+        results = tuple(array for array in answer.results if array is not None)
+        if len(results) != len(returned(entry)):
+            raise NoAnswer("a result came back as another type")
+        pairs = list(zip(returned(entry), results, strict=True))
+        if not all(self.has(v) and not self._mismatch(a, self.known[v.id]) for v, a in pairs):
+            self._check_new_values(candidate, pairs)
+        if not (results or answer.updated or (self.check_arguments and arguments)):
+            raise NoAnswer("there is nothing to compare")
+        values = Values(arguments, results, answer.updated, self.original.tolerance)
+        values = replace(values, check_arguments=self.check_arguments)
+        return Expectation(values, self.oracle.name, answer.torch_code)
+
+    def showing_all(self, candidate: Candidate) -> tuple[Candidate, list[int], Values]:
+        """The program with every known value as a result, their ops, and what they should be."""
+        entry = self._entry(candidate)
+        shown = {v: op.id for op in entry.body.ops for v in op.results if self.has(v)}
+        expected = tuple(self.known[value.id] for value in shown)
+        values = Values(self._arguments(entry), expected, {}, self.original.tolerance, False)
+        return _returning(candidate, entry, list(shown)), list(shown.values()), values
+
+    def _check_new_values(self, candidate: Candidate, pairs: list[tuple[Value, Array]]) -> None:
+        """The edit changed what is computed, so the whole program no longer vouches for it."""
+        if not self.oracle.is_safe_for_any_input(candidate.module):
+            raise NoAnswer("its values are new, and its ops may go out of range")
+        for value, array in pairs:
+            if (tensor := TensorType.of(value.type)) and not tensor.fits(array.shape):
+                raise NoAnswer("a result does not have its declared shape")
+            if not _finite(array) and _finite(self.known.get(value.id, np.zeros(()))):
+                raise NoAnswer("the edit made values that are not finite")
+
+    def _observe(self, whole: Candidate, values: list[Value]) -> None:
+        showing = _returning(whole, self._entry(whole), values)
+        fillings = (False, True) if empties_read(showing.module) else (False,)
+        answers = [
+            self._run(replace(showing, module=poisoned(showing.module, f))) for f in fillings
+        ]
+        for value, low, high in zip(values, answers[0].results, answers[-1].results, strict=True):
+            if low is not None and high is not None and low.tobytes() == high.tobytes():
+                self.known.setdefault(value.id, low)
+
+    def _run(self, candidate: Candidate) -> Answer:
+        if not (draft := self.bench.draft(candidate)):
+            raise NoAnswer("the program does not verify with its inner values as results")
+        entry = self._entry(candidate)
+        return self.oracle.run(draft, entry, self._arguments(entry))
+
+    def _entry(self, candidate: Candidate) -> Op:
+        for function in entry_points(candidate.module):
+            if function.symbol == self.entry_name:
+                return function
+        raise NoAnswer(f"@{self.entry_name} is not a function of one block that nothing calls")
+
+    def _arguments(self, entry: Op) -> tuple[Array, ...]:
+        def array(value: Value) -> Array:
+            if not self.has(value):
+                raise NoAnswer("the value of an argument is not known")
+            whole, tensor = self.known[value.id], TensorType.of(value.type)
+            return whole[tensor.corner].copy() if tensor and not tensor.fits(whole.shape) else whole
+
+        return tuple(map(array, entry.body.arguments))
+
+    def _mismatch(self, actual: Array, expected: Array) -> str:
+        return mismatch(actual, expected, tolerance_for(expected.dtype, self.original.tolerance))
+
+
+def _returning(candidate: Candidate, entry: Op, values: list[Value]) -> Candidate:
+    module = swap(candidate.module, {entry.id: [rebuilt(entry, results=values)]})
+    return replace(candidate, module=module)
+
+
+def _is_saved(value: Value) -> bool:
+    tensor = TensorType.of(value.type)
+    return tensor is not None and dtype_of(tensor.element) is not None
+
+
+def _finite(array: Array) -> bool:
+    return bool(np.isfinite(array).all())
+
+
+def _is_weight(op: Op) -> bool:
+    """A torch literal that is too long to be written out in a reference."""
+    data = op.entries.get("value", "")
+    return op.name == "torch.vtensor.literal" and data.startswith(('dense<"0x', "dense_resource"))
+
+
+def _weights(candidate: Candidate, entry: Op) -> dict[int, Array]:
+    found = {}
+    for op in filter(_is_weight, entry.body.ops):
+        data, tensor = op.entries["value"], TensorType.of(op.results[0].type)
+        name = RESOURCE.match(data)
+        digits = (
+            str(candidate.blobs.get(name[1], b"")[8:], "ascii") if name else data.split('"')[1][2:]
+        )
+        if tensor and (dtype := dtype_of(tensor.element)) is not None:
+            with suppress(ValueError):  # Booleans may be packed, and a resource may be elided.
+                flat = np.frombuffer(bytearray.fromhex(digits), dtype)
+                found[op.results[0].id] = flat.reshape([size or 0 for size in tensor.shape])
+    return found
