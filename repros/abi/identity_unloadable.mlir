@@ -1,0 +1,10 @@
+// A function with torch types but no torch ops skipped the torch input conversion, and its module could not be loaded.
+//
+// ISSUE: https://github.com/iree-org/iree/issues/21066
+// BUG: run-error: no type registered with name
+// TAGS: torch
+//
+// --iree-input-type=torch hides the bug.
+func.func @main(%x: !torch.vtensor<[3,2],f32>) -> !torch.vtensor<[3,2],f32> {
+  return %x : !torch.vtensor<[3,2],f32>
+}

@@ -1,0 +1,15 @@
+// Padding an attention to its tile size crashed the compiler when the mask was boolean.
+//
+// ISSUE: https://github.com/iree-org/iree/pull/23430
+// BUG(rocm): crash: GPUApplyPaddingLevelPass
+// TAGS: torch, attention
+!heads = !torch.vtensor<[1,1,17,64],f32>
+!mask = !torch.vtensor<[1,1,17,17],i1>
+func.func @main(%query: !heads, %key: !heads, %value: !heads, %mask: !mask) -> !heads {
+  %none = torch.constant.none
+  %false = torch.constant.bool false
+  %no_dropout = torch.constant.float 0.0
+  %attended = torch.aten.scaled_dot_product_attention %query, %key, %value, %mask, %no_dropout, %false, %none, %false
+      : !heads, !heads, !heads, !mask, !torch.float, !torch.bool, !torch.none, !torch.bool -> !heads
+  return %attended : !heads
+}

@@ -1,0 +1,15 @@
+// A resource constant that counts as a splat was read as an inline one, through a null pointer.
+//
+// ISSUE: https://github.com/iree-org/iree/pull/24683
+// BUG: crash: Canonicalizer
+// TAGS: linalg, globals
+util.global private mutable @total = dense_resource<start> : tensor<1xf32>
+func.func @main(%step: tensor<1xf32>) -> tensor<1xf32> {
+  %before = util.global.load @total : tensor<1xf32>
+  %after = arith.addf %before, %step : tensor<1xf32>
+  util.global.store %after, @total : tensor<1xf32>
+  return %after : tensor<1xf32>
+}
+
+// Four bytes of alignment, then 1.5.
+{-# dialect_resources: {builtin: {start: "0x040000000000C03F"}} #-}

@@ -1,0 +1,12 @@
+// A public global that nothing loads was reported as changed on every round, so folding never reached a fixed point.
+//
+// ISSUE: https://github.com/iree-org/iree/pull/24278
+// BUG: error: maximum iteration count exceeded in fixed point pipeline
+// RUN-FLAGS: --parameters=model=%S/Inputs/four_weights.safetensors
+// TAGS: linalg, globals, parameters
+util.global public @weights = #flow.parameter.named<"model"::"weights"> : tensor<4xf32>
+func.func @main(%values: tensor<4xf32>) -> tensor<4xf32> {
+  %weights = flow.tensor.constant #flow.parameter.named<"model"::"weights"> : tensor<4xf32>
+  %scaled = arith.mulf %values, %weights : tensor<4xf32>
+  return %scaled : tensor<4xf32>
+}

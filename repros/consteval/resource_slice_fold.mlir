@@ -1,0 +1,19 @@
+// Folding a slice of a dense_resource constant reached unreachable code.
+//
+// ISSUE: https://github.com/iree-org/iree/issues/17566
+// BUG: crash: ElementsAttr does not provide iteration facilities
+// BUG: hang: ElementsAttr does not provide iteration facilities
+// TIMEOUT: 10
+// TAGS: linalg, consteval
+func.func @main() -> tensor<1x2x2xf32> {
+  %table = arith.constant dense_resource<table> : tensor<1x4x2xf32>
+  %part = tensor.extract_slice %table[0, 1, 0] [1, 2, 2] [1, 1, 1] : tensor<1x4x2xf32> to tensor<1x2x2xf32>
+  return %part : tensor<1x2x2xf32>
+}
+{-#
+  dialect_resources: {
+    builtin: {
+      table: "0x040000000000803F0000004000004040000080400000A0400000C0400000E04000000041"
+    }
+  }
+#-}

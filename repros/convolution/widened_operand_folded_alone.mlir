@@ -1,0 +1,11 @@
+// A widening convert was folded into one operand of a StableHLO convolution, leaving the two of different types.
+//
+// ISSUE: https://github.com/iree-org/iree/pull/24424
+// BUG: error: expects lhs and rhs to have compatible element type
+// TAGS: stablehlo
+func.func @main(%signal: tensor<1x8x2xf16>, %filter: tensor<3x2x4xf32>) -> tensor<1x6x4xf32> {
+  %wide = stablehlo.convert %signal : (tensor<1x8x2xf16>) -> tensor<1x8x2xf32>
+  %filtered = stablehlo.convolution(%wide, %filter) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {}
+    {batch_group_count = 1 : i64, feature_group_count = 1 : i64} : (tensor<1x8x2xf32>, tensor<3x2x4xf32>) -> tensor<1x6x4xf32>
+  return %filtered : tensor<1x6x4xf32>
+}

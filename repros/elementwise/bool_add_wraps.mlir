@@ -1,0 +1,13 @@
+// Adding two boolean masks wrapped around, so true plus true gave false.
+//
+// ISSUE: https://github.com/llvm/torch-mlir/pull/3820
+// BUG: wrong: result 0
+// TAGS: torch
+// RUN: FileCheck %s --input-file=%{ir:input}
+// CHECK: arith.ori
+func.func @main(%causal: !torch.vtensor<[4],i1>, %padding: !torch.vtensor<[4],i1>) -> !torch.vtensor<[4],i1> {
+  %alpha = torch.constant.int 1
+  %either = torch.aten.add.Tensor %causal, %padding, %alpha
+      : !torch.vtensor<[4],i1>, !torch.vtensor<[4],i1>, !torch.int -> !torch.vtensor<[4],i1>
+  return %either : !torch.vtensor<[4],i1>
+}

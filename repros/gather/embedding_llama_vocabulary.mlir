@@ -1,0 +1,27 @@
+// At the size of Llama 3's vocabulary, the lookup in a widened table did not finish compiling.
+//
+// ISSUE: https://github.com/iree-org/iree/issues/17226
+// BUG: hang
+// TIMEOUT: 20
+// LIMIT(rocm): shared-memory <= 64KiB
+// TAGS: torch, gather, dynamic-shapes
+//
+// Only the elements that are looked up get widened, and no f32 table ever exists.
+// RUN(iree>=20240410): FileCheck %s --input-file=%{ir:flow}
+// CHECK-NOT: tensor<128256x4096xf32>
+// CHECK: tensor.extract {{.*}} : tensor<128256x4096xf16>
+// CHECK-NEXT: arith.extf
+// CHECK-NOT: tensor<128256x4096xf32>
+//
+// Older releases widen the table in a kernel of its own, and the lookup reads it from memory.
+// RUN(iree<20240410): FileCheck %s --input-file=%{ir:flow} --check-prefix=APART
+// APART: %[[TABLE:[0-9]+]] = flow.dispatch.tensor.load {{.*}} -> tensor<128256x4096xf32>
+// APART: tensor.extract %[[TABLE]]
+func.func @main(%ids: !torch.vtensor<[4,?],si64>, %table: !torch.vtensor<[128256,4096],f16>) -> !torch.vtensor<[4,?,4096],f32> {
+  %f32 = torch.constant.int 6
+  %no_padding = torch.constant.int -1
+  %no = torch.constant.bool false
+  %wide = torch.prims.convert_element_type %table, %f32 : !torch.vtensor<[128256,4096],f16>, !torch.int -> !torch.vtensor<[128256,4096],f32>
+  %rows = torch.aten.embedding %wide, %ids, %no_padding, %no, %no : !torch.vtensor<[128256,4096],f32>, !torch.vtensor<[4,?],si64>, !torch.int, !torch.bool, !torch.bool -> !torch.vtensor<[4,?,4096],f32>
+  return %rows : !torch.vtensor<[4,?,4096],f32>
+}

@@ -1,0 +1,11 @@
+// GatherElements did not count negative indices from the end, and read from the row before.
+//
+// ISSUE: https://github.com/llvm/torch-mlir/pull/3599
+// BUG: wrong: result 0
+// TAGS: onnx, gather
+func.func @main(%logits: !torch.vtensor<[3,5],f32>, %indices: !torch.vtensor<[3,2],si64>) -> !torch.vtensor<[3,2],f32>
+    attributes {torch.onnx_meta.opset_version = 17 : si64} {
+  %picked = torch.operator "onnx.GatherElements"(%logits, %indices) {torch.onnx.axis = 1 : si64}
+      : (!torch.vtensor<[3,5],f32>, !torch.vtensor<[3,2],si64>) -> !torch.vtensor<[3,2],f32>
+  return %picked : !torch.vtensor<[3,2],f32>
+}

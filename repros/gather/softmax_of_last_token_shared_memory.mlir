@@ -1,0 +1,24 @@
+// A softmax over the logits gathered for each sequence's last token kept a whole row of the
+// vocabulary in shared memory.
+//
+// ISSUE: https://github.com/iree-org/iree/issues/21107
+// BUG(rocm): error: uses {{[0-9]+}} bytes of shared memory
+// TAGS: linalg, gather
+// FLAGS(rocm, iree>=3.3): --iree-opt-level=O3
+func.func @main(%logits: tensor<2x2x16384xf16>, %last: tensor<2xi64>) -> tensor<2x16384xf32> {
+  %empty = tensor.empty() : tensor<2x16384xf32>
+  %picked = linalg.generic {
+      indexing_maps = [affine_map<(batch, word) -> (batch)>, affine_map<(batch, word) -> (batch, word)>],
+      iterator_types = ["parallel", "parallel"]}
+      ins(%last : tensor<2xi64>) outs(%empty : tensor<2x16384xf32>) {
+  ^bb0(%wanted: i64, %unused: f32):
+    %batch = linalg.index 0 : index
+    %word = linalg.index 1 : index
+    %token = arith.index_cast %wanted : i64 to index
+    %logit = tensor.extract %logits[%batch, %token, %word] : tensor<2x2x16384xf16>
+    %wide = arith.extf %logit : f16 to f32
+    linalg.yield %wide : f32
+  } -> tensor<2x16384xf32>
+  %weights = linalg.softmax dimension(1) ins(%picked : tensor<2x16384xf32>) outs(%empty : tensor<2x16384xf32>) -> tensor<2x16384xf32>
+  return %weights : tensor<2x16384xf32>
+}

@@ -1,0 +1,11 @@
+// A dispatch with dynamic shapes that writes straight into a concatenation was tied to the wrong operand.
+//
+// ISSUE: https://github.com/iree-org/iree/pull/21060
+// BUG: error: 'stream.async.dispatch' op operand #{{[0-9]+}} must be variadic of index
+// TAGS: linalg, in-place, dynamic-shapes
+func.func @main(%past: tensor<?x4xf32>, %new: tensor<?x4xf32>) -> tensor<?x4xf32> {
+  %squares = arith.mulf %past, %past : tensor<?x4xf32>
+  %negated = arith.negf %new : tensor<?x4xf32>
+  %joined = tensor.concat dim(0) %squares, %negated : (tensor<?x4xf32>, tensor<?x4xf32>) -> tensor<?x4xf32>
+  return %joined : tensor<?x4xf32>
+}

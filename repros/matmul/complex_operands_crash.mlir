@@ -1,0 +1,14 @@
+// Choosing a matrix instruction for a complex matmul asked for the bit width of a complex type and
+// crashed.
+//
+// ISSUE: https://github.com/iree-org/iree/pull/23790
+// BUG(rocm): crash: LLVMGPUSelectLoweringStrategyPass
+// TAGS: linalg
+func.func @main(%lhs: tensor<32x32xcomplex<f32>>, %rhs: tensor<32x32xcomplex<f32>>) -> tensor<32x32xcomplex<f32>> {
+  %zero = complex.constant [0.0 : f32, 0.0 : f32] : complex<f32>
+  %empty = tensor.empty() : tensor<32x32xcomplex<f32>>
+  %zeros = linalg.fill ins(%zero : complex<f32>) outs(%empty : tensor<32x32xcomplex<f32>>) -> tensor<32x32xcomplex<f32>>
+  %product = linalg.matmul ins(%lhs, %rhs : tensor<32x32xcomplex<f32>>, tensor<32x32xcomplex<f32>>)
+      outs(%zeros : tensor<32x32xcomplex<f32>>) -> tensor<32x32xcomplex<f32>>
+  return %product : tensor<32x32xcomplex<f32>>
+}

@@ -1,0 +1,26 @@
+// An f32 matmul of bf16 operands that were widened and then scaled was given a bf16 matrix
+// instruction.
+//
+// ISSUE: https://github.com/iree-org/iree/issues/21802
+// BUG(rocm): error: Unable to set intrinsic layouts on operation{{.*}}_BF16
+// TAGS: linalg
+func.func @main(%lhs: tensor<64x32xbf16>, %rhs: tensor<64x32xbf16>) -> tensor<64x64xf32> {
+  %scale = arith.constant dense<0.3> : tensor<64x32xf32>
+  %wide_lhs = arith.extf %lhs : tensor<64x32xbf16> to tensor<64x32xf32>
+  %wide_rhs = arith.extf %rhs : tensor<64x32xbf16> to tensor<64x32xf32>
+  %scaled_lhs = arith.mulf %wide_lhs, %scale : tensor<64x32xf32>
+  %scaled_rhs = arith.mulf %wide_rhs, %scale : tensor<64x32xf32>
+  %zero = arith.constant 0.0 : f32
+  %empty = tensor.empty() : tensor<64x64xf32>
+  %zeros = linalg.fill ins(%zero : f32) outs(%empty : tensor<64x64xf32>) -> tensor<64x64xf32>
+  %product = linalg.generic {
+      indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (n, k)>, affine_map<(m, n, k) -> (m, n)>],
+      iterator_types = ["parallel", "parallel", "reduction"]}
+      ins(%scaled_lhs, %scaled_rhs : tensor<64x32xf32>, tensor<64x32xf32>) outs(%zeros : tensor<64x64xf32>) {
+  ^bb0(%left: f32, %right: f32, %partial: f32):
+    %term = arith.mulf %left, %right : f32
+    %sum = arith.addf %partial, %term : f32
+    linalg.yield %sum : f32
+  } -> tensor<64x64xf32>
+  return %product : tensor<64x64xf32>
+}

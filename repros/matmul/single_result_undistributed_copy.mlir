@@ -1,0 +1,13 @@
+// A matmul with a single result element left a copy in shared memory that no thread owned.
+//
+// ISSUE: https://github.com/iree-org/iree/issues/20889
+// BUG(rocm): error: 'memref.copy' op write affecting operations on shared resources
+// TAGS: linalg
+func.func @main(%lhs: tensor<1x2xf32>, %rhs: tensor<2x1xf32>) -> tensor<1x1xf32> {
+  %zero = arith.constant 0.0 : f32
+  %empty = tensor.empty() : tensor<1x1xf32>
+  %zeros = linalg.fill ins(%zero : f32) outs(%empty : tensor<1x1xf32>) -> tensor<1x1xf32>
+  %product = linalg.matmul ins(%lhs, %rhs : tensor<1x2xf32>, tensor<2x1xf32>)
+      outs(%zeros : tensor<1x1xf32>) -> tensor<1x1xf32>
+  return %product : tensor<1x1xf32>
+}

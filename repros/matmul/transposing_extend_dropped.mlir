@@ -1,0 +1,23 @@
+// An op that both widens and transposes the weights was folded into the matmul as a plain cast,
+// which lost the transpose.
+//
+// ISSUE: https://github.com/iree-org/iree/pull/18901
+// BUG: wrong: result 0
+// TAGS: linalg, quantization
+#same = affine_map<(i, j) -> (i, j)>
+#swapped = affine_map<(i, j) -> (j, i)>
+func.func @main(%input: tensor<4x8xi32>, %weights: tensor<8x8xi8>) -> tensor<4x8xi32> {
+  %zero = arith.constant 0 : i32
+  %square = tensor.empty() : tensor<8x8xi32>
+  %widened = linalg.generic {indexing_maps = [#same, #swapped], iterator_types = ["parallel", "parallel"]}
+      ins(%weights : tensor<8x8xi8>) outs(%square : tensor<8x8xi32>) {
+  ^bb0(%narrow: i8, %unused: i32):
+    %wide = arith.extsi %narrow : i8 to i32
+    linalg.yield %wide : i32
+  } -> tensor<8x8xi32>
+  %empty = tensor.empty() : tensor<4x8xi32>
+  %start = linalg.fill ins(%zero : i32) outs(%empty : tensor<4x8xi32>) -> tensor<4x8xi32>
+  %product = linalg.matmul ins(%input, %widened : tensor<4x8xi32>, tensor<8x8xi32>)
+      outs(%start : tensor<4x8xi32>) -> tensor<4x8xi32>
+  return %product : tensor<4x8xi32>
+}

@@ -1,0 +1,17 @@
+// Dequantizing a uint8 value below the zero point read the negative difference as unsigned and gave
+// a huge number.
+//
+// ISSUE: https://github.com/llvm/torch-mlir/pull/3122
+// BUG: wrong: result 0
+// TAGS: torch, quantization
+// RUN: FileCheck %s --input-file=%{ir:input}
+// CHECK: arith.subi
+// CHECK-NEXT: arith.sitofp
+func.func @main(%bytes: !torch.vtensor<[16],ui8>) -> !torch.vtensor<[16],f32> {
+  %scale = torch.constant.float 0.125
+  %zero = torch.constant.int 100
+  %quantized = torch.aten._make_per_tensor_quantized_tensor %bytes, %scale, %zero
+      : !torch.vtensor<[16],ui8>, !torch.float, !torch.int -> !torch.vtensor<[16],!torch.quint8>
+  %values = torch.aten.dequantize.self %quantized : !torch.vtensor<[16],!torch.quint8> -> !torch.vtensor<[16],f32>
+  return %values : !torch.vtensor<[16],f32>
+}

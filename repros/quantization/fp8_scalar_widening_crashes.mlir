@@ -1,0 +1,19 @@
+// Widening a rank-0 fp8 tensor to f32 inside a vectorized kernel crashed the lowering to AMD's
+// conversion instructions.
+//
+// ISSUE: https://github.com/iree-org/iree/issues/19921
+// BUG(rocm): crash: ConvertToROCDLPass
+// TAGS: linalg, quantization
+#scalar = affine_map<(i) -> ()>
+#each = affine_map<(i) -> (i)>
+func.func @main(%scale: tensor<f8E4M3FNUZ>, %values: tensor<256xf32>) -> tensor<256xf32> {
+  %empty = tensor.empty() : tensor<256xf32>
+  %scaled = linalg.generic {indexing_maps = [#scalar, #each, #each], iterator_types = ["parallel"]}
+      ins(%scale, %values : tensor<f8E4M3FNUZ>, tensor<256xf32>) outs(%empty : tensor<256xf32>) {
+  ^bb0(%factor: f8E4M3FNUZ, %value: f32, %unused: f32):
+    %wide_factor = arith.extf %factor : f8E4M3FNUZ to f32
+    %product = arith.mulf %wide_factor, %value : f32
+    linalg.yield %product : f32
+  } -> tensor<256xf32>
+  return %scaled : tensor<256xf32>
+}

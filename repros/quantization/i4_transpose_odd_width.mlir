@@ -1,0 +1,11 @@
+// Transposing an i4 matrix with an odd number of columns took every other row's values one place early.
+//
+// ISSUE: https://github.com/iree-org/iree/issues/16219
+// BUG: wrong: result 0
+// TAGS: stablehlo, quantization
+func.func @main(%packed: tensor<273xi8>) -> tensor<13x42xi8> {
+  %codes = flow.tensor.bitcast %packed : tensor<273xi8> -> tensor<42x13xi4>
+  %turned = stablehlo.transpose %codes, dims = [1, 0] : (tensor<42x13xi4>) -> tensor<13x42xi4>
+  %wide = stablehlo.convert %turned : (tensor<13x42xi4>) -> tensor<13x42xi8>
+  return %wide : tensor<13x42xi8>
+}

@@ -1,0 +1,15 @@
+// QuantizeLinear rounded ties away from zero instead of to the even neighbour.
+//
+// ISSUE: https://github.com/llvm/torch-mlir/pull/3569
+// BUG: wrong: result 0
+// TAGS: onnx, quantization
+// RUN: FileCheck %s --input-file=%{ir:input}
+// CHECK-NOT: math.round %
+func.func @main(%values: !torch.vtensor<[16],f32>) -> !torch.vtensor<[16],si8>
+    attributes {torch.onnx_meta.opset_version = 17 : si64} {
+  %scale = torch.vtensor.literal(dense<0.5> : tensor<f32>) : !torch.vtensor<[],f32>
+  %zero = torch.vtensor.literal(dense<0> : tensor<si8>) : !torch.vtensor<[],si8>
+  %quantized = torch.operator "onnx.QuantizeLinear"(%values, %scale, %zero)
+      : (!torch.vtensor<[16],f32>, !torch.vtensor<[],f32>, !torch.vtensor<[],si8>) -> !torch.vtensor<[16],si8>
+  return %quantized : !torch.vtensor<[16],si8>
+}

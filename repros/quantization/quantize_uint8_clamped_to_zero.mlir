@@ -1,0 +1,17 @@
+// Quantizing to uint8 took the upper bound 255 for -1, which clamped every value to the same
+// result.
+//
+// ISSUE: https://github.com/llvm/torch-mlir/pull/3018
+// BUG: wrong: result 0
+// TAGS: torch, quantization
+// RUN: FileCheck %s --input-file=%{ir:input}
+// CHECK: arith.constant 2.550000e+02
+func.func @main(%values: !torch.vtensor<[16],f32>) -> !torch.vtensor<[16],ui8> {
+  %scale = torch.constant.float 0.125
+  %zero = torch.constant.int 10
+  %quint8 = torch.constant.int 13
+  %quantized = torch.aten.quantize_per_tensor %values, %scale, %zero, %quint8
+      : !torch.vtensor<[16],f32>, !torch.float, !torch.int, !torch.int -> !torch.vtensor<[16],!torch.quint8>
+  %bytes = torch.aten.int_repr %quantized : !torch.vtensor<[16],!torch.quint8> -> !torch.vtensor<[16],ui8>
+  return %bytes : !torch.vtensor<[16],ui8>
+}

@@ -1,0 +1,18 @@
+// An f16 batch norm did its arithmetic in f16 instead of f32, which overflowed on the way to a
+// small result.
+//
+// ISSUE: https://github.com/llvm/torch-mlir/pull/4683
+// BUG: wrong: result 0
+// TAGS: torch
+// RUN: FileCheck %s --input-file=%{ir:input}
+// CHECK: math.rsqrt {{.*}} : f32
+!image = !torch.vtensor<[1,2,4,4],f16>
+!channels = !torch.vtensor<[2],f16>
+func.func @main(%image: !image, %weight: !channels, %bias: !channels, %mean: !channels, %variance: !channels) -> !image {
+  %false = torch.constant.bool false
+  %momentum = torch.constant.float 0.1
+  %epsilon = torch.constant.float 1.0e-5
+  %normed = torch.aten.batch_norm %image, %weight, %bias, %mean, %variance, %false, %momentum, %epsilon, %false
+      : !image, !channels, !channels, !channels, !channels, !torch.bool, !torch.float, !torch.float, !torch.bool -> !image
+  return %normed : !image
+}

@@ -1,0 +1,23 @@
+// A batch norm fused into one kernel could not be distributed over threads, as its reductions and
+// its last step order their loops differently.
+//
+// ISSUE: https://github.com/iree-org/iree/issues/23951
+// BUG(rocm): error: 'func.func' op failed to distribute
+// TAGS: torch
+// FLAGS(iree>=3.3): --iree-opt-level=O3
+!batch = !torch.vtensor<[2,4,16,16],f32>
+!channels = !torch.vtensor<[1,4,1,1],f32>
+func.func @main(%batch: !batch) -> !batch {
+  %zero = torch.constant.int 0
+  %one = torch.constant.int 1
+  %two = torch.constant.int 2
+  %three = torch.constant.int 3
+  %true = torch.constant.bool true
+  %dims = torch.prim.ListConstruct %zero, %two, %three : (!torch.int, !torch.int, !torch.int) -> !torch.list<int>
+  %variance, %mean = torch.aten.var_mean.correction %batch, %dims, %zero, %true
+      : !batch, !torch.list<int>, !torch.int, !torch.bool -> !channels, !channels
+  %centred = torch.aten.sub.Tensor %batch, %mean, %one : !batch, !channels, !torch.int -> !batch
+  %scale = torch.aten.rsqrt %variance : !channels -> !channels
+  %normal = torch.aten.mul.Tensor %centred, %scale : !batch, !channels -> !batch
+  return %normal : !batch
+}

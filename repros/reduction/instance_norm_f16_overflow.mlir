@@ -1,0 +1,18 @@
+// An f16 instance norm summed its variance in f16, which overflowed.
+//
+// ISSUE: https://github.com/llvm/torch-mlir/pull/4510
+// BUG: wrong: result 0
+// TAGS: torch
+// RUN: FileCheck %s --input-file=%{ir:input}
+// CHECK: "reduction"]{{.*}} outs({{.*}}xf32>)
+!image = !torch.vtensor<[1,2,16,16],f16>
+!channels = !torch.vtensor<[2],f16>
+func.func @main(%image: !image, %weight: !channels, %bias: !channels) -> !image {
+  %none = torch.constant.none
+  %true = torch.constant.bool true
+  %momentum = torch.constant.float 0.1
+  %epsilon = torch.constant.float 1.0e-5
+  %normed = torch.aten.instance_norm %image, %weight, %bias, %none, %none, %true, %momentum, %epsilon, %true
+      : !image, !channels, !channels, !torch.none, !torch.none, !torch.bool, !torch.float, !torch.float, !torch.bool -> !image
+  return %normed : !image
+}

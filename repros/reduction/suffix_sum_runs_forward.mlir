@@ -1,0 +1,16 @@
+// A window sum padded at its end, JAX's reversed cumsum, was lowered to a forward scan.
+//
+// ISSUE: https://github.com/iree-org/iree/issues/23381
+// BUG: wrong: result 0
+// INPUT(iree<20240410.859): sed -E 's/array<i64: (1, [0-9])>/dense<[\1]> : tensor<2xi64>/' %s
+// TAGS: stablehlo
+func.func @main(%steps: tensor<3x6xf32>) -> tensor<3x6xf32> {
+  %zero = stablehlo.constant dense<0.0> : tensor<f32>
+  %remaining = "stablehlo.reduce_window"(%steps, %zero) ({
+  ^bb0(%sum: tensor<f32>, %step: tensor<f32>):
+    %next = stablehlo.add %sum, %step : tensor<f32>
+    stablehlo.return %next : tensor<f32>
+  }) {window_dimensions = array<i64: 1, 6>, padding = dense<[[0, 0], [0, 5]]> : tensor<2x2xi64>}
+    : (tensor<3x6xf32>, tensor<f32>) -> tensor<3x6xf32>
+  return %remaining : tensor<3x6xf32>
+}

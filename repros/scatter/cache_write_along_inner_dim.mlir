@@ -1,0 +1,15 @@
+// A StableHLO scatter into the sequence dimension of a cache, which is not its leading one, did not compile.
+//
+// ISSUE: https://github.com/iree-org/iree/issues/24082
+// BUG: error: 'iree_linalg_ext.scatter' op dimension map is invalid
+// TAGS: stablehlo, scatter
+func.func @main(%cache: tensor<2x8x4xf32>, %positions: tensor<3x1xi32>, %keys: tensor<2x3x4xf32>) -> tensor<2x8x4xf32> {
+  %decayed = stablehlo.negate %cache : tensor<2x8x4xf32>
+  %written = "stablehlo.scatter"(%decayed, %positions, %keys) ({
+  ^bb0(%old: tensor<f32>, %new: tensor<f32>):
+    stablehlo.return %new : tensor<f32>
+  }) {
+    scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = [0, 2], inserted_window_dims = [1], scatter_dims_to_operand_dims = [1], index_vector_dim = 1>
+  } : (tensor<2x8x4xf32>, tensor<3x1xi32>, tensor<2x3x4xf32>) -> tensor<2x8x4xf32>
+  return %written : tensor<2x8x4xf32>
+}

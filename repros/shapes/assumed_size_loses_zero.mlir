@@ -1,0 +1,15 @@
+// Of the ranges that util.assume.int allowed for a value, a leading zero was dropped, so a test for
+// zero was folded away.
+//
+// ISSUE: https://github.com/iree-org/iree/pull/19252
+// BUG: wrong: result 0
+// TAGS: linalg, dynamic-shapes
+func.func @main(%fresh: tensor<4xf32>, %cached: tensor<4xf32>, %position: tensor<i32>) -> tensor<4xf32> {
+  %c0 = arith.constant 0 : index
+  %loaded = tensor.extract %position[] : tensor<i32>
+  %index = arith.index_cast %loaded : i32 to index
+  %offset = util.assume.int %index[<umin = 0, umax = 0>, <umin = 4, umax = 4>] : index
+  %has_past = arith.cmpi ugt, %offset, %c0 : index
+  %chosen = arith.select %has_past, %cached, %fresh : tensor<4xf32>
+  return %chosen : tensor<4xf32>
+}

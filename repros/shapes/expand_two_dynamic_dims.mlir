@@ -1,0 +1,11 @@
+// Expanding one dimension into two dynamic ones did not compile.
+//
+// ISSUE: https://github.com/iree-org/iree/issues/17760
+// BUG: error: division by non-positive value is not supported
+// TAGS: linalg, dynamic-shapes
+//
+// The report has this op and trigger; the message is the one that the releases give.
+func.func @main(%x: tensor<?x3xf32>, %rows: index, %columns: index) -> tensor<?x?x3xf32> {
+  %expanded = tensor.expand_shape %x [[0, 1], [2]] output_shape [%rows, %columns, 3] : tensor<?x3xf32> into tensor<?x?x3xf32>
+  return %expanded : tensor<?x?x3xf32>
+}

@@ -1,0 +1,12 @@
+// Pad applied its amounts to the axes in reverse order.
+//
+// ISSUE: https://github.com/llvm/torch-mlir/pull/3485
+// BUG: wrong: result 0
+// TAGS: onnx
+func.func @main(%tile: !torch.vtensor<[3,3],f32>) -> !torch.vtensor<[5,5],f32>
+    attributes {torch.onnx_meta.opset_version = 17 : si64} {
+  %pads = torch.vtensor.literal(dense<[2, 0, 0, 2]> : tensor<4xsi64>) : !torch.vtensor<[4],si64>
+  %padded = torch.operator "onnx.Pad"(%tile, %pads) {torch.onnx.mode = "constant"}
+      : (!torch.vtensor<[3,3],f32>, !torch.vtensor<[4],si64>) -> !torch.vtensor<[5,5],f32>
+  return %padded : !torch.vtensor<[5,5],f32>
+}

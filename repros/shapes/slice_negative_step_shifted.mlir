@@ -1,0 +1,16 @@
+// A Slice with a negative step ignored its start and always ran down to the first element.
+//
+// ISSUE: https://github.com/iree-org/iree/issues/24584
+// BUG: wrong: result 0
+// TAGS: onnx
+func.func @main(%rows: !torch.vtensor<[3,10],f32>) -> !torch.vtensor<[3,5],f32>
+    attributes {torch.onnx_meta.opset_version = 17 : si64} {
+  %start = torch.vtensor.literal(dense<7> : tensor<1xsi64>) : !torch.vtensor<[1],si64>
+  %end = torch.vtensor.literal(dense<2> : tensor<1xsi64>) : !torch.vtensor<[1],si64>
+  %axis = torch.vtensor.literal(dense<1> : tensor<1xsi64>) : !torch.vtensor<[1],si64>
+  %step = torch.vtensor.literal(dense<-1> : tensor<1xsi64>) : !torch.vtensor<[1],si64>
+  %reversed = torch.operator "onnx.Slice"(%rows, %start, %end, %axis, %step)
+      : (!torch.vtensor<[3,10],f32>, !torch.vtensor<[1],si64>, !torch.vtensor<[1],si64>,
+         !torch.vtensor<[1],si64>, !torch.vtensor<[1],si64>) -> !torch.vtensor<[3,5],f32>
+  return %reversed : !torch.vtensor<[3,5],f32>
+}

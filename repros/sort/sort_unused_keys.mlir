@@ -1,0 +1,28 @@
+// Sorting keys and indices, and using only the indices, failed bufferization on the GPU.
+//
+// ISSUE: https://github.com/iree-org/iree/issues/20699
+// BUG(rocm): error: failed to bufferize op
+// INPUT(iree<3.14): sed -E 's/ins(\(.*\)) outs\(.*\)/outs\1/' %s
+// TAGS: linalg, dynamic-shapes
+//
+// To 3.13, a sort has only `outs`, and sorts those.
+!keys = tensor<?x2x2xf32>
+!ids = tensor<?x2x2xi64>
+func.func @main(%keys: !keys) -> !ids {
+  %c0 = arith.constant 0 : index
+  %rows = tensor.dim %keys, %c0 : !keys
+  %empty_ids = tensor.empty(%rows) : !ids
+  %empty_keys = tensor.empty(%rows) : !keys
+  %ids = linalg.generic {indexing_maps = [affine_map<(r, g, c) -> (r, g, c)>], iterator_types = ["parallel", "parallel", "parallel"]} outs(%empty_ids : !ids) {
+  ^bb0(%unused: i64):
+    %column = linalg.index 2 : index
+    %id = arith.index_cast %column : index to i64
+    linalg.yield %id : i64
+  } -> !ids
+  %sorted, %order = iree_linalg_ext.sort dimension(2) ins(%keys, %ids : !keys, !ids) outs(%empty_keys, %empty_ids : !keys, !ids) {
+  ^bb0(%key0: f32, %key1: f32, %id0: i64, %id1: i64):
+    %before = arith.cmpf oge, %key0, %key1 : f32
+    iree_linalg_ext.yield %before : i1
+  } -> !keys, !ids
+  return %order : !ids
+}
