@@ -53,13 +53,15 @@ def find_boundary(
 ) -> Bisection:
     """One change between two toolchains, as narrow as `seconds` allow.
 
-    `like` is the result on `new`. If that is a failure, it is the one looked for, whatever the
-    repro's BUG lines say.
+    `like` is the result on one of the two. If that is a failure, it is the one looked for,
+    whatever the repro's BUG lines say.
     """
     target = fixed_chip(repro, target, new, flags, session)
     likes = {target.family: like} if like and like.outcome is not Outcome.PASS else {}
     words = ["iree-regress", "bisect", shown_path(repro.path), "--quick"]
-    words += ["--old", old.spec, "--new", new.spec, *["--like", new.spec] * bool(likes)]
+    words += ["--old", old.spec, "--new", new.spec]
+    for example in likes.values():
+        words += ["--like", (old if example.iree == old.version.name else new).spec]
     words += [*["--target", str(target)] * (not repro.plain), *(f"--flag={f}" for f in flags)]
     bisection = Bisection(repro, shlex.join(words))
     prober = Prober(repro, flags, session, likes, seconds)

@@ -21,7 +21,7 @@ def narrow_by_builds(builder: Builder, change: Change) -> Change:
         if not sha:
             raise Fault(f"--repo lacks {side.commit}, the commit of {side.name}: run `git fetch`")
     assert change.after.toolchain
-    search = _Search(builder, change.lane, change.after.toolchain.version)
+    search = CommitSearch(builder, change.lane, change.after.toolchain.version)
     try:
         ends = [search.probe_end(sha) for sha in shas]
         for side, built in zip(sides, ends, strict=True):
@@ -40,9 +40,9 @@ def search_revisions(bisection: Bisection, builder: Builder, old: str, new: str)
     for position, requested in enumerate(builder.targets):
         try:
             # The newer end's build settles the chip.
-            newest = _Search(builder, requested, None).probe_end(new)
+            newest = CommitSearch(builder, requested, None).probe_end(new)
             target = builder.targets[position] = chip_used(newest)
-            search = _Search(builder, target, None)
+            search = CommitSearch(builder, target, None)
             ends = bisection.probed[target] = [search.probe_end(old), newest]
             if {end.verdict for end in ends} == {Verdict.GOOD, Verdict.BAD}:
                 bisection.changes.append(search.between(*ends))
@@ -58,7 +58,7 @@ def search_revisions(bisection: Bisection, builder: Builder, old: str, new: str)
     bisection.changes.sort(key=lambda change: order.get(change.after.commit, -1))
 
 
-class _Search:
+class CommitSearch:
     def __init__(self, builder: Builder, target: Target, near: Version | None) -> None:
         self.builder, self.target, self.near = builder, target, near
         self.clone = builder.clone

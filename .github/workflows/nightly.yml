@@ -1,0 +1,118 @@
+name: Nightly
+
+on:
+  schedule:
+    - cron: "23 12 * * *"
+  workflow_dispatch:
+    inputs:
+      iree:
+        description: nightly, latest or a version
+        default: nightly
+
+permissions:
+  contents: read
+
+concurrency:
+  group: nightly
+
+env:
+  IREE: ${{ inputs.iree || vars.NIGHTLY_IREE || 'nightly' }}
+
+jobs:
+  # `nightly` is looked up once, so that a wheel published meanwhile cannot split the shards.
+  toolchains:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    outputs:
+      version: ${{ steps.newest.outputs.version }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/set-up
+      - id: newest
+        shell: bash
+        run: iree-regress toolchains fetch "$IREE" | sed 's/ .*//; s/^/version=/' >> "$GITHUB_OUTPUT"
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/iree-regress/toolchains
+          key: night-toolchains-${{ steps.newest.outputs.version }}
+      - name: Fetch the toolchain of the gfx940 lane
+        run: iree-regress toolchains fetch 3.2.0
+
+  shard:
+    needs: toolchains
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/set-up
+        with:
+          install: .[torch]
+      - uses: actions/cache/restore@v4
+        with:
+          path: ~/.cache/iree-regress/toolchains
+          key: night-toolchains-${{ needs.toolchains.outputs.version }}
+      - run: mkdir baseline
+      - uses: actions/cache/restore@v4
+        with:
+          path: baseline
+          key: baseline-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: baseline-
+      - run: >-
+          iree-regress run --suite nightly --iree "$VERSION" --shard "$SHARD" --baseline baseline
+          --json results/results.json --junit results/junit.xml
+        env:
+          VERSION: ${{ needs.toolchains.outputs.version }}
+          SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
+          # With this secret, triage narrows a boundary from two nightlies to a commit.
+          GITHUB_TOKEN: ${{ secrets.IREE_ARTIFACTS_TOKEN }}
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: results-${{ matrix.shard }}
+          path: results
+          overwrite: true
+
+  # It runs whatever became of the others: a shard that left no file makes the report red.
+  report:
+    needs: shard
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/set-up
+      - run: mkdir baseline results
+      - uses: actions/cache/restore@v4
+        with:
+          path: baseline
+          key: baseline-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: baseline-
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: results-*
+          path: results
+      - run: >-
+          iree-regress report results --baseline baseline --save-baseline baseline/nightly.json
+          --markdown "$GITHUB_STEP_SUMMARY" --html report/index.html --json report/results.json
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: report
+          path: report
+          overwrite: true
+      # A trial of some other version must not become what tomorrow is held against.
+      - if: ${{ !cancelled() && github.event_name == 'schedule' }}
+        uses: actions/cache/save@v4
+        with:
+          path: baseline
+          key: baseline-${{ github.run_id }}-${{ github.run_attempt }}

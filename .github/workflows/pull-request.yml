@@ -1,0 +1,46 @@
+name: Pull request
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  package:
+    name: Lint, types and tests
+    runs-on: ubuntu-24.04
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/set-up
+        with:
+          install: tox
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/iree-regress/toolchains
+          key: test-toolchains-${{ hashFiles('tools/tests/support.py') }}
+      - run: tox
+
+  smoke:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/set-up
+        with:
+          install: .[torch]
+      - run: mkdir results
+      - run: iree-regress run --suite smoke --json results/smoke.json
+      - if: ${{ !cancelled() }}
+        run: iree-regress report results --markdown "$GITHUB_STEP_SUMMARY"

@@ -1,0 +1,69 @@
+import re
+
+import pytest
+from pytest_process import run_pytest
+
+from iree_regress.faults import Fault
+from iree_regress.running.jobs import plan_jobs, resolve_lanes
+from iree_regress.running.suites import load_suite
+from support import IDENTITY, ROOT, reference
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("target = ['cpu']", "unknown key 'target'"),
+        ("targets = 'cpu'", "key 'targets': expected a list of strings"),
+        ("[[lane]]\n[[lane]]\ntargets = ['tpu']", "lane 2: key 'targets': unknown target 'tpu'"),
+        ("[[lane]]\nlive-torch = true", "lane 1: unknown key 'live-torch'"),
+        ("triage-seconds = true", "key 'triage-seconds': expected a whole number"),
+        ("live-torch = 'yes'", "key 'live-torch': expected true or false"),
+        ("iree = []", "key 'iree': the list is empty"),
+        ("iree = ['newest']", "key 'iree'"),
+        ("paths = ['nowhere']", "key 'paths'"),
+        ("flags = ['O3']", "key 'flags'"),
+        ("flags = ['--iree-no-such-flag']", "key 'flags'"),
+        ("tags = [", "Invalid value"),
+    ],
+)
+def test_a_mistake_names_the_file_and_the_key(project, text, message):
+    project.add("a", IDENTITY)
+    path = project.write("suites/mine.toml", text)
+    with pytest.raises(Fault, match=re.escape(f"{path}: {message}")):
+        suite = load_suite("mine", project.root)
+        resolve_lanes(suite, suite.lanes)
+
+
+def nightly_lanes(targets=(), iree=()):
+    lanes = (lane.overridden((), targets, iree, ()) for lane in load_suite("nightly", ROOT).lanes)
+    return [(target, *lane.iree, *lane.flags) for lane in lanes for target in lane.targets]
+
+
+def test_the_gfx940_lane_keeps_its_toolchain():
+    assert nightly_lanes(["rocm"], ["nightly"]) == [
+        ("rocm", "nightly"),
+        ("rocm", "nightly", "--iree-opt-level=O3"),
+        ("rocm:gfx940", "3.2.0"),
+    ]
+    assert nightly_lanes(["cpu"]) == [("cpu", "latest"), ("cpu", "latest", "--iree-opt-level=O3")]
+
+
+def test_smoke_is_a_small_part_of_the_corpus():
+    suite = load_suite("smoke", ROOT)
+    jobs, _ = plan_jobs(resolve_lanes(suite, suite.lanes))
+    assert 0 < len({job.path for job in jobs}) < len(list(ROOT.glob("repros/**/*.mlir"))) / 3
+
+
+def test_live_torch_notices_a_golden_that_iree_agrees_with(project):
+    """The reference's answer changes while its text does not, as with a new torch."""
+    body = "return x * float(__import__('os').environ.get('DRIFT', 1))"
+    project.add("same", IDENTITY, reference(body))
+    project.write("suites/night.toml", "targets = ['cpu']\nlive-torch = true")
+    assert project.cli("history", "same", "--iree=installed", "--target=cpu", "--record").code == 0
+    ran = project.cli("run", "--suite=night", env={"DRIFT": "2"}, with_json=True)
+    assert ran.code == 1 and ran.results[0]["status"] == "ok"
+    assert [departure["repro"] for departure in ran.json["departures"]] == ["same"]
+    assert "not IREE's" in ran.out
+    assert project.cli("run", "--suite=night", "--no-live-torch", env={"DRIFT": "2"}).code == 0
+    under_pytest = run_pytest(project.root, "--suite=night", env={"DRIFT": "2"})
+    assert "1 failed, 1 passed" in under_pytest.out and "not torch's" in under_pytest.out
