@@ -49,6 +49,10 @@ def bug_symptom(result: Result) -> Symptom:
     return Symptom(outcome, pattern_for(line))
 
 
+def is_generic(message: str) -> bool:
+    return bool(_GENERIC.search(message))
+
+
 def pattern_for(message: str) -> str:
     """A pattern that finds this line, whatever its paths, addresses, numbers and shapes."""
     text = _TAIL.split(message.removeprefix("error: "))[0].strip()

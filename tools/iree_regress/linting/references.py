@@ -48,13 +48,13 @@ def _value_problems(values: Values, again: Values | Fault | None) -> Iterator[st
     outputs = [*values.results, *values.updated.values()]
     if not outputs:
         yield "its reference returns nothing and updates nothing"
-    elif _is_constant(values):
+    elif is_constant(values):
         yield "every output of its reference is constant, which a broken kernel can match too"
     if isinstance(again, Values) and (problem := disagreement(values, again)):
         yield f"its reference is not reproducible (are its inputs seeded?): {problem}"
 
 
-def _is_constant(values: Values) -> bool:
+def is_constant(values: Values) -> bool:
     """One value throughout. A single element says little either way, unless it is zero."""
     outputs = [array.reshape(-1) for array in (*values.results, *values.updated.values())]
     return any(array.size for array in outputs) and all(

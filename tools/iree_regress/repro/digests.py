@@ -29,7 +29,7 @@ def repro_digest(repro: Repro) -> str:
 
 
 def reference_digest(reference: Path) -> str:
-    return digest_of(sorted(map(_essence, _with_named_files([reference]))))
+    return digest_of(sorted(map(_essence, with_named_files([reference]))))
 
 
 def files_used(repro: Repro) -> set[Path]:
@@ -43,7 +43,7 @@ def files_used(repro: Repro) -> set[Path]:
         for name in re.findall(r"""%[Sp]["']?/([^\s"'|;&<>(),]+)""", command)
         for path in _files_at(repro.path.parent, name)
     ]
-    return _with_named_files([*repro.references, *named]) - {repro.path.resolve()}
+    return with_named_files([*repro.references, *named]) - {repro.path.resolve()}
 
 
 def _files_at(folder: Path, name: str) -> list[Path]:
@@ -52,7 +52,7 @@ def _files_at(folder: Path, name: str) -> list[Path]:
     return [p for p in [*paths, *inside] if p.is_file() and "__pycache__" not in p.parts]
 
 
-def _with_named_files(paths: Iterable[Path]) -> set[Path]:
+def with_named_files(paths: Iterable[Path]) -> set[Path]:
     found: set[Path] = set()
     pending = list(paths)
     while pending:

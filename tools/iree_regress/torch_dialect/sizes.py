@@ -56,7 +56,8 @@ def _formulas(
     translation: Translation, types: dict[str, TensorType]
 ) -> tuple[dict[str, list[str]], dict[str, tuple[int, int]]]:
     """Each argument's sizes in terms of unknowns, and the range of each unknown."""
-    ranges, unknowns, bound = {}, {}, {}
+    unknowns: dict[str, str] = {}
+    ranges, bound = {}, {}
     for op in translation.ops:
         if op.name == "torch.symbolic_int":
             low, high = map(int, [*re.findall(r"_val = (\d+)", op.text), 1, _LARGEST_GUESS][:2])

@@ -1,0 +1,122 @@
+"""The compile commands in a report or a script. They are read as text, and never run."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from iree_regress.adding.flags import is_safe
+from iree_regress.adding.material import Text
+from iree_regress.targets import FAMILIES
+from iree_regress.toolchain.releases import BACKEND_FLAG, DEVICE_FLAG
+
+_TOOL = re.compile(
+    r"\b(iree-compile|iree-run-mlir|iree-opt|torch-mlir-opt)(?:\.exe)?[\"']?[ \t]+(?=([^`\n]*))"
+)
+_CONTINUATION = re.compile(r"[ \t]*(?:\\|(?<= )[\^`])[ \t]*\n|\n(?=[ \t]*--?[a-z])")
+_PYTHON_BACKENDS = re.compile(r"target_backends?\s*=\s*\[?[\"']([\w-]+)")
+_LOOSE_FLAG = re.compile(r"--iree-[\w-]+(?:=[^\s\"'`]+)?")
+_BACKEND_FLAGS = (BACKEND_FLAG, "--iree-hal-local-target-device-backends")
+_CHIP_FLAG = re.compile(r"--iree-(rocm|hip|cuda|vulkan)-target(-chip|-triple)?|.*-llvm-target-arch")
+_OTHER_NAMES = {"amdgpu": "rocm", "local-task": "cpu", "local-sync": "cpu"}
+# They only change what is printed, or how the module is wrapped.
+_IDLE = re.compile(
+    r"--(mlir-|debug|o$|output-format|split-input|verify|iree-vm-bytecode-module-out)"
+)
+
+
+@dataclass(frozen=True)
+class Command:
+    tool: str = "iree-compile"
+    flags: tuple[str, ...] = ()
+    """Those that are safe, without the ones that choose the target."""
+    backends: tuple[str, ...] = ()
+    """As target families where there is one, else as the report names them."""
+    chip: str = ""
+    devices: int = 1
+    files: tuple[str, ...] = ()
+    """The names of its inputs."""
+    refused: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return shlex.join([self.tool, *self.flags])
+
+
+def find_commands(texts: Sequence[Text]) -> list[Command]:
+    """In the report's order. With no command line, flags from anywhere in it make up one."""
+    commands = [command for text in texts for command in _command_lines(text.content)]
+    if not any(command.tool == "iree-compile" for command in commands):
+        whole = "\n".join(text.content for text in texts)
+        words = [f"{BACKEND_FLAG}={name}" for name in _PYTHON_BACKENDS.findall(whole)]
+        words += [] if commands else _LOOSE_FLAG.findall(whole)
+        commands.append(parse_command("iree-compile", words))
+    return list(dict.fromkeys(commands))
+
+
+def parse_command(tool: str, words: Sequence[str]) -> Command:
+    kept: list[str] = []
+    refused: list[str] = []
+    files, backends, devices, chip = [], [], [], ""
+    for word in _with_values(words):
+        name, _, value = word.partition("=")
+        if not word.startswith("-"):
+            files += re.findall(r"[\w.-]+\.(?:mlir|mlirbc)$", word)
+        elif name == DEVICE_FLAG:
+            devices += [re.sub(r"^\w+=|\[.*", "", device) for device in value.split(",")]
+        elif name in _BACKEND_FLAGS:
+            backends += value.split(",")
+        elif _CHIP_FLAG.fullmatch(name):
+            chip = value
+        elif not _IDLE.match(name):
+            (kept if is_safe(word, tool) else refused).append(word)
+    named = backends + [device for device in devices if device != "local" or not backends]
+    return Command(
+        tool,
+        tuple(dict.fromkeys(kept)),
+        tuple(dict.fromkeys(_family(name) for name in named if re.fullmatch(r"[\w-]+", name))),
+        chip,
+        min(max(len(devices), 1), 99),
+        tuple(files),
+        tuple(refused),
+    )
+
+
+def _command_lines(text: str) -> Iterator[Command]:
+    for match in _TOOL.finditer(_CONTINUATION.sub(" ", text)):
+        words = _words(match[2][:10_000])
+        if any(re.match(r"--?[a-z]", word) for word in words) and "--version" not in words:
+            yield parse_command("iree-opt" if match[1].endswith("opt") else "iree-compile", words)
+
+
+def _words(line: str) -> list[str]:
+    """Up to the first operator of the shell."""
+    line = re.sub("[\u201c\u201d]", '"', re.sub("[\u2018\u2019]", "'", line))
+    lexer = shlex.shlex(line, posix=True, punctuation_chars=";|&>")
+    lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
+    words = []
+    try:
+        for word in lexer:
+            if word and not word.strip(";|&>"):
+                break
+            words.append(word)
+    except ValueError:
+        pass  # An apostrophe in the sentence that follows the command.
+    return words
+
+
+def _with_values(words: Sequence[str]) -> Iterator[str]:
+    """Each flag with two dashes, and with its value after `=` even where a space stood."""
+    pending = list(reversed(words))
+    while pending:
+        word = re.sub(r"^-(?=[a-z])", "--", pending.pop())
+        takes_next = re.fullmatch(r"--(o|.*-(backends|device|target|chip|type|to|pipeline))", word)
+        if takes_next and pending and not pending[-1].startswith("-"):
+            word += f"={pending.pop()}"
+        yield word.rstrip(".,")
+
+
+def _family(name: str) -> str:
+    spellings = {
+        s: key for key, family in FAMILIES.items() for s in (family.backend, family.device)
+    }
+    return (spellings | _OTHER_NAMES).get(name, name)

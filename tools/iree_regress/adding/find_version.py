@@ -1,0 +1,73 @@
+"""The version that a report names, and the releases nearest to it."""
+
+import itertools
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+
+from iree_regress.adding.material import Text
+from iree_regress.toolchain.releases import COMMITS, CUT_ON, RELEASES
+from iree_regress.toolchain.versions import Version
+
+_VERSION = r"(?<![\d.])(20\d{6}\.\d+|[2-9]\.\d+\.\d+(?:rc\d{8})?)(?!\.?\d)"
+_COMMIT = r"\b(?=[0-9a-f]*[a-f])(?=[0-9a-f]*\d)([0-9a-f]{7,40})\b"
+_SECTION = re.compile(r"Version information\W*?\n(.*?)(?:\n#|\nAdditional context|\Z)", re.DOTALL)
+_OTHER_SOFTWARE = re.compile(r"(?i)(python|torch|rocm|onnx|turbine|jax|cuda|llvm|numpy)\S*\W+\S+")
+_NAMED_VERSION = re.compile(
+    rf"(?i)(?:iree[-_ ](?:base[-_])?compiler?(?: version)?|candidate|\biree(?: version| release)?)"
+    rf"[-\s=:`*]+v?{_VERSION}"
+)
+_NAMED_COMMIT = re.compile(
+    rf"(?i)(?:/iree/(?:commit|tree)/|\biree(?: commit| at|@)[\s:`]*){_COMMIT}"
+)
+
+
+@dataclass(frozen=True)
+class Reported:
+    version: Version | None = None
+    commit: str = ""
+
+    def __str__(self) -> str:
+        return str(self.version or (f"commit {self.commit}" if self.commit else "not given"))
+
+
+def find_version(texts: Sequence[Text]) -> Reported:
+    """The bug form's own field comes before a mention in passing."""
+    for text in texts:
+        field = _SECTION.search(text.content)
+        section = _OTHER_SOFTWARE.sub("", field[1][:2000]) if field else ""
+        version = re.search(_VERSION, section) or _NAMED_VERSION.search(text.content)
+        commit = re.search(_COMMIT, section)
+        if version and (re.search(_VERSION, section) or not commit):
+            return Reported(Version.parse(version[1]))
+        if commit := commit or _NAMED_COMMIT.search(text.content):
+            return of_commit(commit[1])
+    return Reported()
+
+
+def of_commit(commit: str) -> Reported:
+    release = next((r for r in RELEASES if COMMITS[r.name].startswith(commit)), None)
+    return Reported(release, "" if release else commit)
+
+
+def day_of(version: Version) -> date | None:
+    written = re.search(r"20\d{6}", version.name)
+    with suppress(ValueError, KeyError):
+        return date.fromisoformat(written[0] if written else CUT_ON[version.name])
+    return None
+
+
+def nearest_first(
+    versions: Sequence[Version], reported: Reported, day: date | None
+) -> list[Version]:
+    """Outwards from the report, to both sides in turn; newest first if nothing places it."""
+    day = (reported.version and day_of(reported.version)) or day
+    ordered = sorted(versions)
+    if day:
+        older = [version for version in ordered if (day_of(version) or date.max) <= day]
+    else:
+        older = [v for v in ordered if not reported.version or v <= reported.version]
+    newer = [version for version in ordered if version not in older]
+    return [v for pair in itertools.zip_longest(reversed(older), newer) for v in pair if v]

@@ -1,0 +1,44 @@
+"""What a source holds, before any of it is understood."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Text:
+    origin: str
+    content: str
+
+
+@dataclass(frozen=True)
+class File:
+    origin: str
+    path: Path
+
+
+@dataclass
+class Material:
+    folder: Path
+    """Scratch space for what is fetched, unpacked or converted."""
+    name: str = ""
+    title: str = ""
+    issue: str = ""
+    day: date | None = None
+    """When the reported commit was made, else when the report was filed."""
+    texts: list[Text] = field(default_factory=list)
+    """The report's opening post comes first."""
+    programs: list[File] = field(default_factory=list)
+    """Files of textual IR."""
+    program_is_given: bool = False
+    """The user named the program, so those in the texts do not count."""
+    python: list[File] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    """What it points to and could not be had, each with the reason."""
+    stored_bytes: int = 0
+    _files: int = 0
+
+    def new_file(self, suffix: str = "") -> Path:
+        """Numbered, so that no name from a report becomes a path."""
+        self._files += 1
+        return self.folder / f"{self._files}{suffix}"

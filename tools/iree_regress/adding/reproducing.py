@@ -1,0 +1,128 @@
+"""The search for a program, a command and a release that show the reported failure."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from iree_regress.adding.complaint import Complaint
+from iree_regress.adding.draft import Draft
+from iree_regress.evaluation.evaluate import evaluate
+from iree_regress.evaluation.session import Session
+from iree_regress.faults import Fault
+from iree_regress.progress import notice
+from iree_regress.result import Outcome, Result
+from iree_regress.targets import Target
+from iree_regress.toolchain.releases import CHIP_FLAGS
+from iree_regress.toolchain.toolchain import Toolchain
+
+# Far from the report only this many set-ups are tried, the likeliest ones.
+SETUPS_FAR_AWAY = 4
+
+
+@dataclass(frozen=True)
+class Setup:
+    origin: str
+    draft: Draft
+    target: Target
+
+    def __str__(self) -> str:
+        where = "with iree-opt" if self.draft.tool == "iree-opt" else f"on {self.target}"
+        return " ".join([self.origin, where, *self.draft.flags])
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    setup: Setup
+    """Its draft has the BUG line."""
+    toolchain: Toolchain
+    result: Result
+    by_message: bool
+
+
+@dataclass
+class Search:
+    complaint: Complaint
+    id: str
+    scratch: Path
+    session: Session
+    tried: dict[str, list[Result]] = field(default_factory=dict)
+    """By set-up."""
+    unavailable: list[str] = field(default_factory=list)
+
+    def find(
+        self, setups: Sequence[Setup], near: Sequence[Toolchain], far: Sequence[Toolchain]
+    ) -> Reproduction | None:
+        """A failure of the reported kind counts, but one with the reported message counts first."""
+        fallback = None
+        for toolchain in [*near, *far]:
+            if fallback and toolchain not in near:
+                break
+            for found in self._on(
+                toolchain, setups if toolchain in near else setups[:SETUPS_FAR_AWAY]
+            ):
+                if found.by_message or not self.complaint.messages:
+                    return found
+                fallback = fallback or found
+        return fallback
+
+    def without_idle_flags(self, found: Reproduction) -> Reproduction:
+        """Each flag that the failure does not need would only keep releases from taking part."""
+        draft = found.setup.draft
+        if draft.tool == "iree-opt" and len(draft.flags) == 1:
+            return found
+
+        def still_fails(simpler: Draft) -> bool:
+            return self.evaluate(simpler, found.setup.target, found.toolchain).reproduced
+
+        if len(draft.flags) > 1 and still_fails(bare := replace(draft, flags=())):
+            draft = bare
+        for flag in draft.flags:
+            fewer = replace(draft, flags=tuple(other for other in draft.flags if other != flag))
+            draft = fewer if still_fails(fewer) else draft
+        if draft.devices > 1 and still_fails(single := replace(draft, devices=1)):
+            # Without its second device, a program that names one fails for ever.
+            draft = draft if _names_a_device(draft.program) else single
+        return replace(found, setup=replace(found.setup, draft=draft))
+
+    def evaluate(self, draft: Draft, target: Target, toolchain: Toolchain) -> Result:
+        return evaluate(draft.write(self.scratch, self.id), target, toolchain, (), self.session)
+
+    def _on(self, toolchain: Toolchain, setups: Sequence[Setup]) -> Iterator[Reproduction]:
+        notice(f"trying IREE {toolchain.version}")
+        try:
+            with toolchain.open():
+                pass
+        except Fault as fault:
+            if toolchain.version.final and not toolchain.version.dated:
+                raise
+            self.unavailable.append(str(fault).partition("\n")[0])
+            return
+        for setup in setups:
+            draft = replace(setup.draft, flags=_taken_by(toolchain, setup.draft))
+            result = self.evaluate(draft, setup.target, toolchain)
+            self.tried.setdefault(str(setup), []).append(result)
+            exact = self.complaint.by_message(result)
+            if result.outcome is Outcome.UNSUPPORTED and not self.complaint.messages:
+                continue
+            if symptom := exact or self.complaint.by_kind(result):
+                shown = replace(setup, draft=replace(draft, bugs=(symptom,)))
+                yield Reproduction(shown, toolchain, result, by_message=bool(exact))
+
+
+def _taken_by(toolchain: Toolchain, draft: Draft) -> tuple[str, ...]:
+    """A flag that this release lacks cannot be what makes it fail."""
+    if draft.tool == "iree-opt":
+        return draft.flags
+    respelled = {flag for spellings in CHIP_FLAGS.values() for flag in spellings}
+    with toolchain.open() as programs:
+        return tuple(
+            flag
+            for flag in draft.flags
+            if (name := flag.partition("=")[0]) in respelled or programs.knows(name)
+        )
+
+
+def _names_a_device(program: Path) -> bool:
+    with program.open("rb") as file:
+        return any(re.search(rb"#hal\.device\.(promise|affinity)", line) for line in file)

@@ -1,0 +1,95 @@
+"""The ways in which a report's programs and commands may fit together, likeliest first."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from iree_regress.adding.draft import Draft
+from iree_regress.adding.find_commands import Command
+from iree_regress.adding.find_programs import Kind
+from iree_regress.adding.reading import Candidate, Overrides, Reading
+from iree_regress.adding.reproducing import Setup
+from iree_regress.result import Outcome
+from iree_regress.targets import DEFAULT_TARGETS, FAMILIES, NO_TARGET, Target
+from iree_regress.toolchain.releases import BACKEND_FLAG, CHIP_FLAGS
+from iree_regress.torch_dialect import syntax
+
+MOST_SETUPS = 24
+SECONDS_FOR_A_HANG = 20
+# A record has to hold on every machine, so a widespread CPU stands in for the reporter's own.
+_STAND_IN_FOR_HOST = "--iree-llvmcpu-target-cpu=znver4"
+_TUNING = re.compile(r"--iree-llvmcpu-target-(cpu|triple|abi)")
+_NO_MODULE_TO_RUN = re.compile(rf"{_TUNING.pattern}|--compile-(to|mode)|--iree-execution-model")
+
+
+def setups_for(reading: Reading, overrides: Overrides) -> list[Setup]:
+    ranked = []
+    for place, candidate in enumerate(reading.candidates):
+        text = syntax.outline(candidate.path)
+        base = _base_draft(candidate, text, reading, overrides)
+        for order, command in enumerate(reading.commands):
+            if candidate.kind is Kind.DISPATCH and command.tool != "iree-opt":
+                continue
+            for variant, (draft, target) in enumerate(_variants(base, command, overrides)):
+                rank = (candidate.kind, place + order + variant)
+                ranked.append((rank, Setup(candidate.origin, draft, target)))
+    unique = {str(setup): setup for _, setup in sorted(ranked, key=lambda pair: pair[0])}
+    return list(unique.values())[:MOST_SETUPS]
+
+
+def can_run(draft: Draft) -> bool:
+    """Whether its flags give a module that any machine can execute."""
+    return draft.tool != "iree-opt" and not any(map(_NO_MODULE_TO_RUN.match, draft.flags))
+
+
+def targets_of(command: Command, overrides: Overrides) -> list[Target]:
+    named = [Target(family) for family in command.backends if family in FAMILIES]
+    return list(overrides.targets) or named or list(map(Target, DEFAULT_TARGETS))
+
+
+def _base_draft(candidate: Candidate, text: str, reading: Reading, overrides: Overrides) -> Draft:
+    public = [function.name for function in syntax.functions(text) if function.public]
+    is_ambiguous = len(public) > 1 and "main" not in public and re.fullmatch(r"[\w$.]+", public[0])
+    built_in = re.findall(r'#hal\.executable\.target<"([\w-]+)"', text)
+    hangs = Outcome.HANG in reading.complaint.outcomes and len(text) < 100_000
+    promised = re.findall(r"#hal\.device\.promise<@__device_(\d\d?)>", text)
+    return Draft(
+        candidate.path,
+        reading.summary,
+        reading.issue,
+        families=tuple(name for name, family in FAMILIES.items() if family.backend in built_in),
+        devices=overrides.devices or min(max(map(int, promised), default=0) + 1, 99),
+        entry=overrides.entry or (public[0] if is_ambiguous else ""),
+        timeout=overrides.timeout or (SECONDS_FOR_A_HANG if hangs else None),
+    )
+
+
+def _variants(
+    base: Draft, command: Command, overrides: Overrides
+) -> Iterator[tuple[Draft, Target]]:
+    """For each target the portable form, and then the form with the reported chip."""
+    draft = replace(base, tool=command.tool, devices=max(base.devices, command.devices))
+    if command.tool == "iree-opt":
+        yield replace(draft, flags=command.flags), NO_TARGET
+        return
+    portable = tuple(f for f in command.flags if f in overrides.flags or not _TUNING.match(f))
+    if "vmvx" in command.backends:
+        flags = (f"{BACKEND_FLAG}=vmvx", *portable)
+        yield replace(draft, flags=flags, families=("cpu",)), Target("cpu")
+    targets = targets_of(command, overrides)
+    if base.families and not overrides.targets:
+        targets = list(map(Target, base.families))
+    for target in targets:
+        yield replace(draft, flags=portable), target
+    for target in targets:
+        if tuned := _tuning(command, target):
+            yield replace(draft, flags=tuple(dict.fromkeys((*portable, *tuned)))), target
+
+
+def _tuning(command: Command, target: Target) -> list[str]:
+    if target.family == "cpu":
+        flags = filter(_TUNING.match, command.flags)
+        return [_STAND_IN_FOR_HOST if flag.endswith("=host") else flag for flag in flags]
+    if command.chip in FAMILIES[target.family].chips and target.family in CHIP_FLAGS:
+        return [f"{CHIP_FLAGS[target.family][0]}={command.chip}"]
+    return []

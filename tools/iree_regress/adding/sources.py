@@ -1,0 +1,101 @@
+"""From what the user named to the material that it holds."""
+
+import re
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from iree_regress.adding import archives, converting
+from iree_regress.adding.find_programs import find_programs, opens_with_ir
+from iree_regress.adding.material import File, Material, Text
+from iree_regress.faults import Fault
+from iree_regress.repro import source
+from iree_regress.toolchain.toolchain import Toolchain
+
+# Of a report or a log. A file of IR is never held in memory, and has no such limit.
+TEXT_READ = 4 << 20
+
+_ISSUE = re.compile(
+    r"(?P<site>https?://[^/\s]+)/(?P<a>[\w.-]+/[\w.-]+)/(?P<kind>issues|pull)/(?P<n>\d+)([/?#]\S*)?"
+    r"|(?P<b>[\w.-]+/[\w.-]+)#(?P<m>\d+)"
+)
+
+
+class Gatherer:
+    """`readers` are the toolchains to try on bytecode, in order."""
+
+    def __init__(self, folder: Path, readers: Sequence[Toolchain]) -> None:
+        self.material, self.readers = Material(folder), readers
+
+    def add_source(self, name: str) -> None:
+        if name == "-":
+            path = self.material.new_file()
+            with path.open("wb") as file:
+                shutil.copyfileobj(sys.stdin.buffer, file)
+            self.add_file(File("standard input", path))
+        elif Path(name).is_dir():
+            raise Fault(f"{name} is a folder: name one file, or an archive")
+        elif Path(name).exists():
+            self.material.name = Path(name).name.partition(".")[0]
+            self.add_file(File(name, Path(name).absolute()))
+        elif issue := _ISSUE.fullmatch(name):
+            self._add_issue(issue)
+        else:
+            raise Fault(f"{name}: no such file, and not an issue's URL or owner/repo#N")
+
+    def replace_programs(self, path: Path) -> None:
+        """The report still tells the command, the error and the version."""
+        material = self.material
+        material.programs, material.python, material.missing = [], [], []
+        material.program_is_given = True
+        known = len(material.texts)
+        self.add_file(File(str(path), path.absolute()))
+        if not (material.programs or material.python):
+            pasted = material.texts[known:]
+            for found in (found for text in pasted for found in find_programs(text.content)[0]):
+                material.programs.append(File(f"{path}, line {found.line}", material.new_file()))
+                material.programs[-1].path.write_text(found.text, "utf-8")
+        if not (material.programs or material.python):
+            raise Fault(f"--program {path}: it holds no program")
+
+    def add_file(self, file: File, *, in_archive: bool = False) -> None:
+        """By its content where that tells, since attachments are often renamed to .txt."""
+        material = self.material
+        suffixes = Path(file.origin.partition(" in ")[0] if in_archive else file.origin).suffixes
+        with file.path.open("rb") as stream:
+            head = stream.read(TEXT_READ)
+        if ".onnx" in suffixes and suffixes[-1] in (".onnx", ".txt") and b"\x08" in head[:1]:
+            converting.onnx_to_text(file, text := material.new_file(".mlir"))
+            material.programs.append(File(file.origin, text))
+        elif source.is_bytecode(file.path):
+            converting.bytecode_to_text(file, text := material.new_file(".mlir"), self.readers)
+            material.programs.append(File(file.origin, text))
+        elif archives.is_archive(file.path) and not in_archive:
+            for member in archives.unpack(file, material):
+                self._add_if_readable(member, in_archive=True)
+        elif b"\0" in head[:4096]:
+            raise Fault(f"{file.origin}: not UTF-8 text, IR, an ONNX model or an archive")
+        elif ".py" in suffixes[-2:]:
+            material.python.append(file)
+        elif opens_with_ir(content := source.tidy(head).decode(errors="replace"), suffixes):
+            material.programs.append(file)
+            comments = re.findall(r"^\s*//+ ?(?:RUN:)?(.*)", content, re.MULTILINE)
+            told = [line for line in comments if not re.match(r"\s*CHECK", line)]
+            if told:
+                material.texts.append(Text(f"the comments of {file.origin}", "\n".join(told)))
+        else:
+            material.texts.append(Text(file.origin, content))
+
+    def _add_if_readable(self, file: File, *, in_archive: bool = False) -> None:
+        try:
+            self.add_file(file, in_archive=in_archive)
+        except Fault as fault:
+            self.material.missing.append(str(fault))
+
+    def _add_issue(self, issue: re.Match[str]) -> None:
+        from iree_regress.adding.github_issue import fetch_issue
+
+        repository, number = issue["a"] or issue["b"], issue["n"] or issue["m"]
+        for file in fetch_issue(issue["site"], repository, int(number), self.material):
+            self._add_if_readable(file)

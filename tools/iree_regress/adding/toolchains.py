@@ -1,0 +1,47 @@
+"""Which toolchains `add` tries, in which order, and which it sweeps."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+
+from iree_regress.adding.find_version import Reported, nearest_first
+from iree_regress.faults import Fault
+from iree_regress.toolchain.releases import RELEASES, is_nightly
+from iree_regress.toolchain.selection import select_toolchains
+from iree_regress.toolchain.toolchain import Toolchain
+
+NEAREST = 3
+
+
+@dataclass(frozen=True)
+class Toolchains:
+    swept: list[Toolchain]
+    """Oldest first."""
+    near: list[Toolchain]
+    """The reported one, its neighbours, and the installed one."""
+    far: list[Toolchain]
+
+
+def sweep_range(specs: Sequence[str]) -> list[Toolchain]:
+    """By default every release. The installed one stands in for its own, to spare a download."""
+    chosen = {toolchain.version: toolchain for toolchain in select_toolchains(specs or ["all"])}
+    with suppress(Fault):
+        installed = Toolchain.installed()
+        if installed.version in chosen or (not specs and installed.version.published):
+            chosen[installed.version] = installed
+    return [chosen[version] for version in sorted(chosen)]
+
+
+def in_order_of_trial(
+    swept: list[Toolchain], reported: Reported, day: date | None, *, bounded: bool
+) -> Toolchains:
+    by_version = {toolchain.version: toolchain for toolchain in swept}
+    ordered = [by_version[v] for v in nearest_first(list(by_version), reported, day)]
+    near = ordered[: NEAREST if reported.version or day else 1]
+    version = reported.version
+    if version and not bounded and is_nightly(version) and version > RELEASES[0]:
+        near.insert(0, by_version.get(version) or Toolchain.release(version))
+    near += [toolchain for toolchain in swept if toolchain.local]
+    near = list(dict.fromkeys(near))
+    return Toolchains(swept, near, [toolchain for toolchain in ordered if toolchain not in near])

@@ -1,0 +1,119 @@
+"""iree-regress add"""
+
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import click
+
+from iree_regress.adding import account, landing
+from iree_regress.adding.add import Addition, Choices
+from iree_regress.adding.reading import Overrides, read
+from iree_regress.adding.sources import Gatherer
+from iree_regress.adding.toolchains import in_order_of_trial, sweep_range
+from iree_regress.commands import FINDING, options
+from iree_regress.commands.terminal import say
+from iree_regress.evaluation.session import Session
+from iree_regress.faults import Fault
+from iree_regress.running.jobs import check_flags
+from iree_regress.running.runner import default_workers
+from iree_regress.targets import Target
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command("add")
+@click.argument("source")
+@click.option("--name", metavar="AREA/NAME", help="Its ID. Default: reported/, then its title.")
+@click.option(
+    "--into",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="CORPUS",
+    help="The corpus to write to. Default: the one around the current folder.",
+)
+@click.option("--dry-run", is_flag=True, help="Show every guess; compile and write nothing.")
+@click.option("--trust", is_flag=True, help="Run Python that comes with a report.")
+@click.option("--program", type=_FILE, help="The program, in place of those in the report.")
+@click.option(
+    "--candidate", type=click.IntRange(1), metavar="N", help="Only the report's Nth program."
+)
+@click.option("--issue", metavar="URL", help="The report to cite.")
+@click.option("--error", metavar="TEXT", help="A piece of the message, or crash, hang, wrong.")
+@click.option("--version", metavar="VERSION", help="The release, nightly or commit with the bug.")
+@click.option("--tool", type=click.Choice(["iree-compile", "iree-opt"]), help="What fails.")
+@options.target
+@click.option(
+    "--flag", "flags", multiple=True, metavar="FLAG", help="In place of the report's; may repeat."
+)
+@click.option("--devices", type=click.IntRange(1, 99), metavar="N", help="Logical devices.")
+@click.option("--entry", metavar="NAME", help="The function to call.")
+@click.option("--timeout", type=click.IntRange(1, 99999), metavar="SECONDS", help="For a process.")
+@click.option("--reference", type=_FILE, help="A torch reference, in place of a generated one.")
+@click.option("--compile-only", is_flag=True, help="Give it no reference.")
+@click.option("--guard", is_flag=True, help="Keep the program even if it passes everywhere.")
+@click.option("--reduce", is_flag=True, help="Shrink the program before it is recorded.")
+@click.option(
+    "--iree",
+    multiple=True,
+    metavar="TOOLCHAIN",
+    help="Try and sweep only these: a version, A..B or installed; may repeat. Default: all.",
+)
+@options.workers
+@options.no_cache
+def command(source: str, into: Path | None, iree: tuple[str, ...], **given: Any) -> None:
+    """Turn an issue, a file or a model into a verified repro.
+
+    SOURCE is an issue's or pull request's URL, owner/repo#N, a saved report, an .mlir, .mlirbc,
+    .onnx or PyTorch file, a zip or tar, or - for standard input.
+
+    Exit 0: a repro was written. 1: it does not reproduce, or something is missing.
+    """
+    if given["reference"] and given["compile_only"]:
+        raise click.UsageError("--reference and --compile-only exclude each other")
+    given["targets"] = tuple(map(Target.parse, given["targets"]))
+    overrides = Overrides(**{key: given[key] for key in vars(Overrides()) if given[key]})
+    swept = sweep_range(iree)
+    if overrides.tool != "iree-opt" and not given["dry_run"]:
+        check_flags(overrides.flags, swept)
+    with tempfile.TemporaryDirectory(prefix="iree-regress-") as folder:
+        gatherer = Gatherer(Path(folder), swept[::-1])
+        gatherer.add_source(source)
+        if given["program"]:
+            gatherer.replace_programs(given["program"])
+        reading = read(gatherer.material, overrides)
+        toolchains = in_order_of_trial(swept, reading.reported, reading.day, bounded=bool(iree))
+        for line in account.guesses(reading, overrides, toolchains.near):
+            _say_as_text(line)
+        if given["dry_run"]:
+            sys.exit(0 if reading.candidates or reading.python else FINDING)
+        choices = Choices(
+            corpus=into.resolve() if into else _corpus_here(),
+            workers=given["workers"] or default_workers(),
+            reference=given["reference"],
+            compile_only=given["compile_only"],
+            # A Python file that the user names is the user's own.
+            trust=given["trust"] or str(given["program"] or source).endswith(".py"),
+            guard=given["guard"],
+            reduce=given["reduce"],
+        )
+        landing.check_free(choices.corpus, reading.id)
+        with Session(use_cache=not given["no_cache"]) as session:
+            addition = Addition(
+                reading, overrides, choices, toolchains, Path(folder), session, _say_as_text
+            )
+            sys.exit(0 if addition.run() else FINDING)
+
+
+def _corpus_here() -> Path:
+    """Never the one that came with this package, which the user may not know of."""
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        if (folder / "repros").is_dir():
+            return folder
+    raise Fault(f"there is no repros/ folder in or above {here}: name a corpus with --into")
+
+
+def _say_as_text(line: str) -> None:
+    """A report may hold a terminal's control codes."""
+    say("".join(character if character.isprintable() else " " for character in line))
