@@ -13,7 +13,11 @@ from iree_regress.evaluation.compile import compile_program
 from iree_regress.evaluation.devices import Device, NoDevice, find_device
 from iree_regress.evaluation.execute import load_module, run_and_compare
 from iree_regress.evaluation.limits import check_limits
-from iree_regress.evaluation.program_input import leased_packages, produce_input
+from iree_regress.evaluation.program_input import (
+    leased_packages,
+    produce_input,
+    why_not_installable,
+)
 from iree_regress.evaluation.run_lines import check_run_lines
 from iree_regress.evaluation.session import Session
 from iree_regress.evaluation.verdict import judge
@@ -150,12 +154,11 @@ def _measure(plan: Plan, device: Device | NoDevice) -> Result:
             lack := plan.target.missing_from_build(programs, recipe.devices)
         ):
             return plan.skipped(lack)
-        try:
-            packages = (
-                stack.enter_context(leased_packages(recipe.packages)) if recipe.packages else None
-            )
-        except Fault as fault:
-            return plan.skipped(f"its frontend cannot be installed: {fault}", by_machine=True)
+        packages = None
+        if recipe.packages:
+            if reason := why_not_installable(recipe.packages, session):
+                return plan.skipped(f"its frontend cannot be installed: {reason}", by_machine=True)
+            packages = stack.enter_context(leased_packages(recipe.packages))
         started = time.monotonic()
         folder = Path(tempfile.mkdtemp(prefix="iree-regress-"))
         cleanup = stack.enter_context(ExitStack())

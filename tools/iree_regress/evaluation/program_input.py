@@ -8,6 +8,7 @@ from pathlib import Path
 
 from iree_regress.evaluation import diagnosis
 from iree_regress.evaluation.compile import describe_failure
+from iree_regress.evaluation.session import Session
 from iree_regress.evaluation.shell import is_refusal, run_lines
 from iree_regress.evaluation.workspace import Workspace
 from iree_regress.faults import Fault
@@ -20,9 +21,24 @@ from iree_regress.toolchain import store
 @contextmanager
 def leased_packages(pins: tuple[str, ...]) -> Iterator[Path]:
     """The folder of a PACKAGES line: without dependencies, so that the host's torch serves."""
-    name = f"packages-{digest_of(sorted(pins), sys.implementation.cache_tag)[:12]}"
+    # Scripts in bin/ name the Python that unpacked them, and another one may be gone by now.
+    python = (sys.executable, sys.implementation.cache_tag)
+    name = f"packages-{digest_of(sorted(pins), python)[:12]}"
     with store.lease(name, ", ".join(pins), lambda into: store.install_wheels(pins, into)) as path:
         yield path
+
+
+def why_not_installable(pins: tuple[str, ...], session: Session) -> str:
+    """Tried once a run: with no network, each try would wait for pip's retries."""
+
+    def install() -> str:
+        try:
+            with leased_packages(pins):
+                return ""
+        except Fault as fault:
+            return str(fault)
+
+    return session.once(("packages", pins), install)
 
 
 def produce_input(work: Workspace) -> Failure | None:
