@@ -239,6 +239,8 @@ def _headline(failure: Failure) -> str:
 
 
 def _unknown_extra_flag(work: Workspace) -> str:
+    if work.repro.plain:
+        return ""
     own = work.target.compile_flags(work.programs, work.recipe.devices, work.extra_flags)
     unknown = (f for f in work.extra_flags if f in own and work.programs.complaint_about(f))
     return next((f"this IREE does not take {flag}" for flag in unknown), "")
