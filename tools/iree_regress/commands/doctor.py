@@ -10,6 +10,7 @@ import numpy as np
 
 from iree_regress.commands import FAULT, options
 from iree_regress.commands.terminal import say
+from iree_regress.evaluation.device_choice import DeviceChoice
 from iree_regress.evaluation.devices import NoDevice, find_device
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.session import Session
@@ -35,13 +36,22 @@ Finding = tuple[str, str, bool]
 @click.command("doctor")
 @options.target
 @options.iree
+@options.device
+@options.require_run
 @options.json_file
-def command(targets: tuple[str, ...], iree: tuple[str, ...], json_file: Path | None) -> None:
+def command(
+    targets: tuple[str, ...],
+    iree: tuple[str, ...],
+    devices: tuple[str, ...],
+    required: tuple[str, ...],
+    json_file: Path | None,
+) -> None:
     """Say what this machine can do, by trying it."""
     findings = []
-    with Session(use_cache=False) as session:
+    choice = DeviceChoice.parse(devices, required, map(Target.parse, targets or FAMILIES))
+    with Session(use_cache=False, devices=choice) as session:
         for subject, text, fine in _examine(session, targets, iree or ("installed",)):
-            say(f"{subject:<16} {text}")
+            say(f"{subject:<18} {text}")
             findings.append({"subject": subject, "text": text, "fine": fine})
     if json_file:
         write_json(json_file, {"format": 1, "findings": findings})
@@ -68,11 +78,10 @@ def _examine(
             yield "IREE", f"{toolchain.version}, {programs.compiler}", True
         for target in map(Target.parse, targets or FAMILIES):
             text, fine = _try(sample, target, toolchain, session)
-            yield (
-                f"  {target.on(toolchain)}",
-                text,
-                fine or str(target) not in (targets or DEFAULT_TARGETS),
-            )
+            used = target.on(toolchain)
+            asked_for = session.devices.requires(used) or session.devices.named_for(used)
+            matters = bool(asked_for) or str(target) in (targets or DEFAULT_TARGETS)
+            yield f"  {used}", text, fine or not matters
 
 
 def _try(sample: Repro, target: Target, toolchain: Toolchain, session: Session) -> tuple[str, bool]:
@@ -89,8 +98,9 @@ def _try(sample: Repro, target: Target, toolchain: Toolchain, session: Session) 
         )
     device = find_device(target.on(toolchain), toolchain, session)
     if isinstance(device, NoDevice):
-        return f"compiles; is not run: {device.reason}", True
-    return f"compiles, and runs right on {device.uri}", True
+        return f"compiles; is not run: {device.reason}", not device.broken
+    kind = f" ({device.identity})" if device.trial else ""
+    return f"compiles, and runs right on {', '.join(device.uris)}{kind}", True
 
 
 def _sample(corpus: Path) -> Repro:

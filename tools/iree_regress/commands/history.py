@@ -9,6 +9,7 @@ import click
 
 from iree_regress.commands import FINDING, options
 from iree_regress.commands.terminal import exit_code, say
+from iree_regress.evaluation.device_choice import DeviceChoice
 from iree_regress.evaluation.session import Session
 from iree_regress.faults import Fault
 from iree_regress.records.record import Entry, Record, in_order
@@ -30,6 +31,8 @@ from iree_regress.running.suites import Lane, Suite
 @options.target
 @options.iree
 @options.flag
+@options.device
+@options.require_run
 @options.keyword
 @options.workers
 @options.no_cache
@@ -44,6 +47,8 @@ def command(
     targets: tuple[str, ...],
     iree: tuple[str, ...],
     flags: tuple[str, ...],
+    devices: tuple[str, ...],
+    required: tuple[str, ...],
     keyword: str,
     workers: int | None,
     no_cache: bool,
@@ -63,6 +68,7 @@ def command(
     run = Run(*plan_jobs(resolve_lanes(Suite(), [lane]), keyword))
     if not run.jobs and not run.troubles:
         raise Fault("nothing to evaluate: no repro fits these paths, words and targets")
+    choice = DeviceChoice.parse(devices, required, (job.target for job in run.jobs))
     repros = list({job.path: job.repro for job in run.jobs}.values())
     if record:
         for toolchain in {job.toolchain for job in run.jobs}:
@@ -71,7 +77,7 @@ def command(
                     f"{toolchain.spec} is not a release or a nightly, so it is never recorded"
                 )
         record_values(repros)
-    with Session(use_cache=not (no_cache or verify)) as session:
+    with Session(use_cache=not (no_cache or verify), devices=choice) as session:
         run_jobs(run, session, workers or default_workers())
     if json_file:
         write_json(json_file, run_to_json(run))

@@ -41,6 +41,20 @@ iree = click.option(
 flag = click.option(
     "--flag", "flags", multiple=True, metavar="FLAG", help="An extra compiler flag; may repeat."
 )
+device = click.option(
+    "--device",
+    "devices",
+    multiple=True,
+    metavar="URI",
+    help="Such as hip://0; may repeat. `none` runs on no GPU. Default: all of the target's chip.",
+)
+require_run = click.option(
+    "--require-run",
+    "required",
+    multiple=True,
+    metavar="FAMILY[:CHIP]",
+    help="Having no device for this target is a fault of the set-up; may repeat.",
+)
 keyword = click.option(
     "-k", "keyword", default="", metavar="WORDS", help="Only repros whose ID matches, as in pytest."
 )

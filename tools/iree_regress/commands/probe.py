@@ -11,6 +11,7 @@ from iree_regress.bisecting.lanes import failures_on, targets_for
 from iree_regress.bisecting.verdict import Verdict, overall, reason, verdict_of
 from iree_regress.commands import options
 from iree_regress.commands.terminal import say
+from iree_regress.evaluation.device_choice import DeviceChoice
 from iree_regress.evaluation.evaluate import evaluate, make_plan
 from iree_regress.evaluation.session import Session
 from iree_regress.repro.corpus import load_repro
@@ -32,6 +33,8 @@ SKIP = 125  # git's code for a commit that cannot be tested
     help="The build folder, or any other one toolchain. Default: installed.",
 )
 @options.flag
+@options.device
+@options.require_run
 @click.option(
     "--find-fix", is_flag=True, help="Swap 0 and 1, to look for the commit that fixed it."
 )
@@ -43,6 +46,8 @@ def command(
     targets: tuple[str, ...],
     iree: tuple[str, ...],
     flags: tuple[str, ...],
+    devices: tuple[str, ...],
+    required: tuple[str, ...],
     find_fix: bool,
     like: str | None,
     no_cache: bool,
@@ -60,7 +65,8 @@ def command(
     toolchain = select_toolchain(iree[0] if iree else "installed")
     flags = tuple(map(with_absolute_path, flags))
     check_flags(flags, [toolchain])
-    with Session(use_cache=not no_cache) as session:
+    choice = DeviceChoice.parse(devices, required, lanes)
+    with Session(use_cache=not no_cache, devices=choice) as session:
         likes = failures_on(repro, lanes, select_toolchain(like), flags, session) if like else {}
         lanes = [lane for lane in lanes if not like or lane.family in likes]
         results = [evaluate(repro, lane, toolchain, flags, session) for lane in lanes]

@@ -16,6 +16,7 @@ ELIDE_ABOVE_BYTES = 1 << 20
 
 # One thread is quicker for small programs, and makes the first error the same every time.
 _ALWAYS = ("--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false")
+_LISTINGS = (".rocmasm", ".s", ".ptx", ".spirv.mlir")
 # These name the pass that a signal arrives in, with no need of a symbolizer.
 _NAME_THE_PASS = (
     "--mlir-pass-pipeline-crash-reproducer=reproducer.mlir",
@@ -110,7 +111,7 @@ def _gather_dumps(work: Workspace, compiled: bool = True) -> None:
             # The oldest releases cannot dump, so there each phase costs a compile of its own.
             stop = [f"--compile-to={phase}", "-o", str(work.ir(phase))]
             work.run_patiently([*work.compile_command(), work.program, *stop, *_ALWAYS])
-    listings = [p for p in sorted(work.dumps.glob("*")) if p.suffix in (".rocmasm", ".s", ".ptx")]
+    listings = [p for p in sorted(work.dumps.glob("*")) if p.name.endswith(_LISTINGS)]
     for listing in listings:
         with work.isa.open("ab") as whole, listing.open("rb") as part:
             shutil.copyfileobj(part, whole)

@@ -30,8 +30,7 @@ class _Wanted:
 
 def load_module(work: Workspace, device: Device) -> list[Failure]:
     """All that can be tried without a reference: it loads, and its initialisers run."""
-    argv = _command(work, device, compile_driver(work, LOAD_ONLY))
-    finished = work.run_patiently(argv)
+    finished, argv = _run(work, device, compile_driver(work, LOAD_ONLY), [])
     return [] if finished.ok else [_run_failure(work, finished, argv)]
 
 
@@ -51,15 +50,14 @@ def run_and_compare(work: Workspace, device: Device, values: Values) -> list[Fai
             text = f"this release's runtime cannot save {value.subject} ({value.expected.dtype})"
             return [Failure(Outcome.RUN_ERROR, "run", text, refused=True)]
     driver = compile_driver(work, driver_text(interface.name, entry, values.arguments, read_back))
-    argv = _command(work, device, driver)
-    argv += [
+    flags = [
         buffers.input_flag(array, work.folder / f"input-{position}")
         for position, array in enumerate(values.arguments)
         if entry.arguments[position] == "r"
     ]
-    argv += ["--output_max_element_count=0", *["--output=-"] * len(wanted)]
-    argv += [f"--output=@{value.file.name}" for value in wanted if value.kind == "r"]
-    finished = work.run_patiently(argv, stdout=work.folder / "run.out")
+    flags += ["--output_max_element_count=0", *["--output=-"] * len(wanted)]
+    flags += [f"--output=@{value.file.name}" for value in wanted if value.kind == "r"]
+    finished, argv = _run(work, device, driver, flags, work.folder / "run.out")
     printed = buffers.printed_values((work.folder / "run.out").read_text(errors="replace"))
     pairs = list(zip(wanted, printed[-len(wanted) :], strict=False))
     # A value of another type may be what stopped the runtime from saving it.
@@ -152,10 +150,21 @@ def _wanted(
     ]
 
 
-def _command(work: Workspace, device: Device, driver: Path) -> list[str]:
+def _run(
+    work: Workspace, device: Device, driver: Path, flags: list[str], stdout: Path | None = None
+) -> tuple[process.Finished, list[str]]:
+    with device.lease(work.session) as uri:
+        argv = [*_command(work, uri, driver), *flags]
+        finished = work.run_patiently(argv, stdout=stdout)
+        if not finished.ok:
+            device.check_still_works(uri)
+    return finished, argv
+
+
+def _command(work: Workspace, uri: str, driver: Path) -> list[str]:
     return [
         str(work.programs.runtime),
-        *[f"--device={device.uri}"] * work.recipe.devices,
+        *[f"--device={uri}"] * work.recipe.devices,
         *map(work.expand_flag, work.recipe.run_flags),
         f"--module={work.module.name}",
         f"--module={driver.name}",

@@ -2,7 +2,7 @@
 
 import re
 
-from iree_regress.evaluation.kernels import kernel_usage
+from iree_regress.evaluation.kernels import METRICS, kernel_usage
 from iree_regress.evaluation.workspace import Workspace
 from iree_regress.repro import source
 from iree_regress.result import Failure, Outcome
@@ -36,7 +36,7 @@ def _measure(work: Workspace) -> dict[str, tuple[int, str]]:
     worst: dict[str, tuple[int, str]] = {}
     kernels = kernel_usage(work)
     if kernels == {}:
-        worst = dict.fromkeys(("shared-memory", "scratch", "registers", "spills"), (0, ""))
+        worst = dict.fromkeys(METRICS[work.target.family], (0, ""))
     for name, usage in (kernels or {}).items():
         for metric, figure in usage.items():
             worst[metric] = max(worst.get(metric, (0, "")), (figure, f"kernel {name}"))

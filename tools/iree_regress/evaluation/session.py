@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
+from iree_regress.evaluation.device_choice import DeviceChoice
 from iree_regress.evaluation.filecheck import FileCheck, find_filecheck
 from iree_regress.locks import locked
 from iree_regress.reference.oracle import torch_version
@@ -21,8 +22,14 @@ class Session:
     """Safe to share between threads. Processes of one run share a `gate` folder instead."""
 
     def __init__(
-        self, *, use_cache: bool = True, keep_failures: bool = False, gate: Path | None = None
+        self,
+        *,
+        use_cache: bool = True,
+        keep_failures: bool = False,
+        gate: Path | None = None,
+        devices: DeviceChoice | None = None,
     ) -> None:
+        self.devices = devices or DeviceChoice.parse()
         self.use_cache = use_cache
         self.keep_failures = keep_failures
         self.scratch = Path(tempfile.mkdtemp(prefix="iree-regress-"))

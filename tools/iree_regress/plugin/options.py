@@ -12,6 +12,8 @@ _OPTIONS: dict[tuple[str, str], dict[str, Any]] = {
     ("--iree-toolchain", "--iree"): {"help": "A toolchain; may repeat.", **_REPEATED},
     ("--iree-target", "--target"): {"help": "FAMILY[:CHIP]; may repeat.", **_REPEATED},
     ("--iree-flag", "--flag"): {"help": "An extra compiler flag; may repeat.", **_REPEATED},
+    ("--iree-device", "--device"): {"help": "Such as hip://0, or none; may repeat.", **_REPEATED},
+    ("--iree-require-run", "--require-run"): {"help": "A family that must run.", **_REPEATED},
     ("--iree-suite", "--suite"): {"help": "A suite in suites/, or its file."},
     ("--iree-no-cache", "--no-cache"): {"help": "Take no cached result.", "action": "store_true"},
 }
@@ -27,11 +29,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_sessionstart(session: pytest.Session) -> None:
     """A slip in an option is wrong use, told once, and not an error of each repro."""
     option = session.config.option
-    if option.iree_suite or option.iree_target or option.iree_toolchain or option.iree_flag:
+    names = ("suite", "target", "toolchain", "flag", "device", "require_run")
+    if any(getattr(option, f"iree_{name}") for name in names):
         from iree_regress.plugin.state import state_of
 
         try:
-            _ = state_of(session.config).matrices
+            _ = state_of(session.config).matrices, state_of(session.config).devices
         except Fault as fault:
             raise pytest.UsageError(str(fault)) from None
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from iree_regress.evaluation.device_choice import DeviceChoice
 from iree_regress.evaluation.session import Session
 from iree_regress.faults import Fault
 from iree_regress.plugin.detection import corpus_in_reach
@@ -37,9 +38,17 @@ class State:
         return resolve_lanes(self.suite, lanes, find_all=False)
 
     @cached_property
+    def devices(self) -> DeviceChoice:
+        uris, required = (self.config.getoption(f"iree_{n}", []) for n in ("device", "require_run"))
+        targets = (target for matrix in self.matrices for target in matrix.targets)
+        return DeviceChoice.parse(uris, required, targets).requiring(self.suite.require_run)
+
+    @cached_property
     def session(self) -> Session:
         use_cache = not self.config.getoption("iree_no_cache", False)
-        session = Session(use_cache=use_cache, keep_failures=True, gate=self._gate())
+        session = Session(
+            use_cache=use_cache, keep_failures=True, gate=self._gate(), devices=self.devices
+        )
         self.config.add_cleanup(session.close)
         return session
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from iree_regress.records.record import Entry, Record
 from iree_regress.result import Outcome, Result
+from iree_regress.targets import FAMILIES
 from iree_regress.toolchain.versions import Version
 
 
@@ -35,7 +36,10 @@ class Assessment:
 def entries_for(record: Record, target: str, flags: tuple[str, ...]) -> tuple[list[Entry], bool]:
     """The entries that a lane is held against, and whether they are borrowed from its family."""
     own = record.lane(target, flags)
-    borrowed = own or record.lane(target) or record.lane(target.partition(":")[0])
+    family = target.partition(":")[0]
+    borrowed = own or record.lane(target) or record.lane(family)
+    if not borrowed and family in FAMILIES:
+        borrowed = record.lane(f"{family}:{FAMILIES[family].default_chip}")
     return borrowed, bool(borrowed) and not own
 
 

@@ -10,7 +10,7 @@ from iree_regress.faults import Fault
 from iree_regress.repro.corpus import default_corpus
 from iree_regress.targets import DEFAULT_TARGETS, Target
 
-_SUITE_KEYS = {"description": str, "live-torch": bool, "triage-seconds": int}
+_SUITE_KEYS = {"description": str, "live-torch": bool, "triage-seconds": int, "require-run": list}
 _LANE_KEYS = dict.fromkeys(("paths", "tags", "targets", "iree", "flags"), list) | {"pinned": bool}
 _KINDS = {
     str: "a string",
@@ -58,6 +58,7 @@ class Suite:
     live_torch: bool = False
     """Also hold the values in golden/ against what torch gives now."""
     triage_seconds: int = 0
+    require_run: Sequence[str] = ()
 
     @property
     def corpus(self) -> Path | None:
@@ -81,6 +82,7 @@ def load_suite(name: str, corpus: Path | None = None) -> Suite:
     settings = {key: data.pop(key) for key in _SUITE_KEYS if key in data}
     for key, value in settings.items():
         _check(value, _SUITE_KEYS[key], f"{path}: key '{key}'")
+    _check_targets(settings.get("require-run", ()), f"{path}: key 'require-run'")
     tables = data.pop("lane", [{}])
     if not (tables and isinstance(tables, list) and all(isinstance(t, dict) for t in tables)):
         raise Fault(f"{path}: key 'lane': expected [[lane]] tables")
@@ -97,13 +99,17 @@ def _lane(base: Lane, table: dict[str, Any], place: str, other_keys: Sequence[st
         _check(value, _LANE_KEYS[key], f"{place}: key '{key}'")
         if key in ("targets", "iree") and not value:
             raise Fault(f"{place}: key '{key}': the list is empty")
-    try:
-        for target in table.get("targets", ()):
-            Target.parse(target)
-    except Fault as fault:
-        raise Fault(f"{place}: key 'targets': {fault}") from None
+    _check_targets(table.get("targets", ()), f"{place}: key 'targets'")
     values: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in table.items()}
     return replace(base, **values)
+
+
+def _check_targets(targets: Sequence[str], place: str) -> None:
+    try:
+        for target in targets:
+            Target.parse(target)
+    except Fault as fault:
+        raise Fault(f"{place}: {fault}") from None
 
 
 def _check(value: Any, kind: type, place: str) -> None:

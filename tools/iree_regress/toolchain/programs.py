@@ -104,6 +104,14 @@ class Programs:
                 timeout=60,
             ).ok
 
+    @cached_property
+    def has_lavapipe(self) -> bool:
+        """Tried out, since no help text lists the targets."""
+        chip = f"{self.chip_flag('vulkan')}={releases.LAVAPIPE_NAME}"
+        flags = [f"{releases.BACKEND_FLAG}=vulkan-spirv", chip, "--compile-to=preprocessing"]
+        quiet = {"LLVM_DISABLE_SYMBOLIZATION": "1"}
+        return process.run([self.compiler, os.devnull, *flags], env=quiet, timeout=60).ok
+
     @staticmethod
     def _ask(program: Path, option: str) -> str:
         finished = process.run([program, option], timeout=60)

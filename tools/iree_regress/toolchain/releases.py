@@ -63,7 +63,23 @@ WHEEL_PYTHONS = ("3.11", "3.12", "3.13", "3.14")
 
 CHIP_FLAGS = {
     "rocm": ("--iree-rocm-target", "--iree-hip-target", "--iree-rocm-target-chip"),
+    "cuda": ("--iree-cuda-target", "--iree-hal-cuda-llvm-target-arch"),
+    "vulkan": ("--iree-vulkan-target",),
 }
+# From 3.12.0 the compiler knows lavapipe, by this name. An older one is told the same figures in a
+# device attribute, under the key that it reads up to 3.6.0 and the one that it reads after.
+LAVAPIPE_NAME = "llvmpipe"
+_LAVAPIPE = (
+    '#iree_gpu.target<arch = "llvmpipe", features = "spirv:v1.6,cap:Shader", wgp = <'
+    "compute = fp64|fp32|fp16|int64|int32|int16|int8, storage = b64|b32|b16|b8, "
+    "subgroup = shuffle|arithmetic, dot = dp4xi8toi32, mma = [], subgroup_size_choices = [8], "
+    "max_workgroup_sizes = [1024, 1024, 1024], max_thread_count_per_workgroup = 1024, "
+    "max_workgroup_memory_bytes = 32768, max_workgroup_counts = [65535, 65535, 65535]>>"
+)
+LAVAPIPE_EXECUTABLE = (
+    '#hal.executable.target<"vulkan-spirv", "vulkan-spirv-fb", '
+    f"{{iree.gpu.target = {_LAVAPIPE}, iree_codegen.target_info = {_LAVAPIPE}}}>"
+)
 DEVICE_FLAG = "--iree-hal-target-device"
 BACKEND_FLAG = "--iree-hal-target-backends"
 PHASE_DUMP_FLAG = "--dump-compilation-phases-to"
@@ -76,6 +92,10 @@ RAW_OUTPUT_HELP = "--output=@file.bin"
 FIRST_WITH = {
     "rocm": Version.parse("20231113.707"),
     "gfx950": Version.parse("3.5.0"),
+    "sm_89": Version.parse("3.12.0"),
+    "sm_120": Version.parse("3.12.0"),
+    # Before, no flag could describe a device.
+    "vulkan": Version.parse("20240828.999"),
 }
 LAST_WITH_GFX940 = Version.parse("3.2.0")
 FIRST_WITHOUT_GFX940 = Version.parse("3.3.0")  # which segfaults on it
