@@ -3,9 +3,10 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
+from iree_regress.adding.complaint import Complaint
 from iree_regress.adding.find_programs import Kind
 from iree_regress.adding.reading import Overrides, Reading
-from iree_regress.adding.reproducing import Search
+from iree_regress.adding.reproducing import Reproduction, Search
 from iree_regress.adding.setups import targets_of
 from iree_regress.records.record import Entry, Record
 from iree_regress.result import Outcome, Result
@@ -42,7 +43,39 @@ def guesses(reading: Reading, overrides: Overrides, near: Sequence[Toolchain]) -
     return (f"{label + ':':<13}{text}" for label, text in rows)
 
 
-def attempts(search: Search) -> Iterator[str]:
+def lack(reading: Reading) -> list[str]:
+    if reading.candidates:
+        cause = "its only IR is a kernel without its executable, which iree-compile does not take"
+    else:
+        cause = "the source holds no program"
+    advice = "Fetch what is listed as missing" if reading.missing else "Get one from the reporter"
+    return [f"nothing was added: {cause}.", f"{advice}, and give it with --program FILE."]
+
+
+def nothing_to_compare(cause: str) -> list[str]:
+    return [
+        "nothing was added: the report is of wrong values, and there are no right ones to compare.",
+        f"It would be compile-only: {cause}.",
+    ]
+
+
+def failure(search: Search, uncompared: str) -> list[str]:
+    return [
+        "nothing was added: the reported failure does not reproduce. Tried:",
+        *_attempts(search),
+        *[f"No values were compared: {uncompared}."] * bool(uncompared),
+        "--error TEXT accepts another failure, and --guard keeps a program that passes.",
+    ]
+
+
+def reproduction(found: Reproduction, complaint: Complaint) -> Iterator[str]:
+    yield f"reproduced on IREE {found.toolchain.version}: {found.setup}"
+    yield f"  {found.result.diagnosis.splitlines()[0][:300]}"
+    if not found.by_message and complaint.text.strip():
+        yield "  The report has no such message: check that this is its bug."
+
+
+def _attempts(search: Search) -> Iterator[str]:
     def gist(result: Result) -> tuple[str, str]:
         return result.outcome, result.signature or result.skip
 
@@ -50,7 +83,7 @@ def attempts(search: Search) -> Iterator[str]:
         yield f"  {setup}"
         for _, group in itertools.groupby(sorted(results, key=gist), gist):
             alike = list(group)
-            first = alike[0].diagnosis.partition("\n")[0][:150]
+            first = alike[0].diagnosis.partition("\n")[0].removeprefix("error: ")[:150]
             remark = first or ("matches torch" if alike[0].ran else "compiles; not run")
             versions = version_ranges(Version.of(result.iree) for result in alike)
             yield f"    {versions}: {alike[0].outcome}: {remark}"
@@ -69,8 +102,8 @@ def verdict(record: Record) -> str:
         target: _fate(lane) for target, lane in lanes.items() if any(e.reproduced for e in lane)
     }
     if not told:
-        return "it fails on no release that was swept, so it is a guard"
-    if len(set(told.values())) == 1:
+        return "it passes on every release that takes it, so it is a guard"
+    if len(set(told.values())) == 1 and len(told) == len(lanes):
         return next(iter(told.values()))
     return "; ".join(f"on {target} {fate}" for target, fate in told.items())
 

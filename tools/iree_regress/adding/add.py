@@ -1,31 +1,28 @@
 """The steps of `add`, from a reading to a recorded repro."""
 
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-from iree_regress.adding import account, landing, references
-from iree_regress.adding.bug_pattern import bug_symptom
-from iree_regress.adding.draft import Draft, Reference
+from iree_regress.adding import account, landing
+from iree_regress.adding.draft import Draft
+from iree_regress.adding.models import exported_model
 from iree_regress.adding.reading import Candidate, Overrides, Reading
+from iree_regress.adding.references import References, lost_updates
 from iree_regress.adding.reproducing import Reproduction, Search, Setup
-from iree_regress.adding.setups import can_run, setups_for
+from iree_regress.adding.setups import setups_for
 from iree_regress.adding.toolchains import Toolchains
 from iree_regress.evaluation.session import Session
 from iree_regress.faults import Fault
 from iree_regress.linting.lint import lint
-from iree_regress.progress import notice
 from iree_regress.records.record import load_record
-from iree_regress.records.recording import record_results, record_values
-from iree_regress.reference.oracle import expected_values
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Outcome, Result
+from iree_regress.result import Outcome
 from iree_regress.running.explain import shown_path
+from iree_regress.running.results_file import run_to_json, write_json
 from iree_regress.targets import DEFAULT_TARGETS, NO_TARGET, Target
 from iree_regress.toolchain.toolchain import Toolchain
-from iree_regress.torch_dialect.generate import Untranslatable
-from iree_regress.torch_dialect.model_reference import export, model_reference
 
 
 @dataclass(frozen=True)
@@ -34,9 +31,9 @@ class Choices:
     workers: int
     reference: Path | None = None
     compile_only: bool = False
-    trust: bool = False
     guard: bool = False
     reduce: bool = False
+    json_file: Path | None = None
 
 
 @dataclass
@@ -48,220 +45,122 @@ class Addition:
     folder: Path
     session: Session
     say: Callable[[str], None]
-    _references: dict[Path, Reference | str] = field(default_factory=dict)
-    """For each program its reference, or why it has none."""
 
     @property
     def scratch(self) -> Path:
         return self.folder / "corpus"
 
+    @cached_property
+    def references(self) -> References:
+        given = self.choices.reference or next((f.path for f in self.reading.python), None)
+        return References(self.scratch, given, self.choices.compile_only)
+
+    @cached_property
+    def search(self) -> Search:
+        return Search(self.reading.complaint, self.reading.id, self.scratch, self.session)
+
     def run(self) -> bool:
         """Whether a repro was written."""
+        complaint = self.reading.complaint
         is_model = self._export_model()
         setups = setups_for(self.reading, self.overrides)
         if not setups:
-            self._explain_lack()
-            return False
-        complaint = self.reading.complaint
+            return self._refuse(account.lack(self.reading))
         if complaint.concerns_values:
-            setups = [replace(s, draft=self._with_reference(s.draft, needed=True)) for s in setups]
-        search = Search(complaint, self.reading.id, self.scratch, self.session)
+            setups = [replace(s, draft=self.references.needed_for(s.draft)) for s in setups]
+        uncompared = ""
+        if complaint.concerns_values and not any(setup.draft.reference for setup in setups):
+            uncompared = self.references.why_none(setups[0].draft)
         keeps_a_pass = self.choices.guard or (is_model and complaint.is_silent)
-        near, far = self.toolchains.near, self.toolchains.far
-        found = search.find(setups, *((near[:1], []) if is_model and keeps_a_pass else (near, far)))
-        if found:
-            self._finish_bug(search, found)
-        elif keeps_a_pass and (passing := _first_passing(search, setups)):
-            self._finish(passing.draft, passing.target, [])
+        if uncompared and complaint.is_only_of_values and not keeps_a_pass:
+            return self._refuse(account.nothing_to_compare(uncompared))
+        # The sweep shows what a program that passes here does elsewhere.
+        far = [] if keeps_a_pass and complaint.is_silent else self.toolchains.far
+        if found := self.search.find(setups, replace(self.toolchains, far=far)):
+            self._finish_bug(found)
+        elif keeps_a_pass and (passing := self._first_passing(setups)):
+            self._finish(self._with_reference(replace(passing.draft, bugs=())), passing.target)
         else:
-            self._explain_failure(search, setups)
-            return False
+            return self._refuse(account.failure(self.search, uncompared))
         return True
+
+    def _refuse(self, lines: Sequence[str]) -> bool:
+        for line in lines:
+            self.say(line)
+        return False
 
     def _export_model(self) -> bool:
         reading = self.reading
-        if reading.candidates or not reading.python or not self.choices.trust:
+        if reading.candidates or not reading.python:
             return False
         model, program = reading.python[0], self.folder / "exported.mlir"
-        inputs = f"Inputs/{Path(reading.id).name}"
-        files = {
-            f"{inputs}/{name}": path for name, path in references.neighbours(model.path).items()
-        }
-        source = f"{inputs}/{'reference' if f'{inputs}/model.py' in files else 'model'}.py"
-        reference = Reference(model_reference(source), files | {source: model.path})
-        program.touch()
-        draft = Draft(program, reference=reference)
-        notice(f"exporting {model.origin}")
-        try:
-            export(draft.write(self.scratch, "trial").references[0], program)
-            if not re.search(rb"^TOLERANCE\b", model.path.read_bytes(), re.MULTILINE):
-                reference = references.with_tolerance(draft, reference, self.scratch)
-        except Fault as fault:
-            raise Fault(f"{model.origin} cannot be exported: {fault}") from None
+        reference = exported_model(model, Path(reading.id).name, program, self.scratch)
         reading.candidates.append(Candidate(f"the export of {model.origin}", program))
         if not self.choices.reference:
-            self._references[program] = reference
+            self.references.known[program] = reference
         return True
 
-    def _with_reference(self, draft: Draft, *, needed: bool) -> Draft:
-        if self.choices.compile_only or not (can_run(draft) or self.choices.reference):
-            return draft
-        if draft.program not in self._references:
-            self._references[draft.program] = self._find_reference(draft, needed)
-        reference = self._references[draft.program]
-        usable = isinstance(reference, Reference) and draft.tool != "iree-opt"
-        return replace(draft, reference=reference) if usable else draft  # type: ignore[arg-type]
+    def _first_passing(self, setups: Sequence[Setup]) -> Setup | None:
+        for setup in setups:
+            if any(r.outcome is Outcome.PASS for r in self.search.tried.get(str(setup), ())):
+                return setup
+        return None
 
-    def _find_reference(self, draft: Draft, needed: bool) -> Reference | str:
-        trusted = (
-            self.reading.python[0].path if self.choices.trust and self.reading.python else None
-        )
-        if given := self.choices.reference or trusted:
-            try:
-                return references.with_tolerance(
-                    draft, references.given_reference(given), self.scratch
-                )
-            except Fault as fault:
-                raise Fault(
-                    f"{self.choices.reference or self.reading.python[0].origin}: {fault}"
-                ) from None
-        try:
-            return references.generated_reference(draft, self.scratch, needed=needed)
-        except Untranslatable as cause:
-            return str(cause)
-
-    def _finish_bug(self, search: Search, found: Reproduction) -> None:
-        result, target = found.result, found.setup.target
-        self.say(f"reproduced on IREE {found.toolchain.version}: {found.setup}")
-        self.say(f"  {result.diagnosis.splitlines()[0][:300]}")
-        if not found.by_message and not search.complaint.is_silent:
+    def _finish_bug(self, found: Reproduction) -> None:
+        for line in account.reproduction(found, self.search.complaint):
+            self.say(line)
+        for subject in lost_updates(found.setup.draft, found.result, self.scratch):
             self.say(
-                f"  It has no message of the report, only its kind of failure: {result.outcome}."
+                f"  The reference updates {subject} in place, and the program never writes it "
+                "back: the update was lost in the export, before IREE saw it."
             )
-        self._tell_of_lost_updates(found)
-        draft = search.without_idle_flags(found).setup.draft
-        if self.choices.reduce:
-            draft = self._reduced(draft, found)
-        if not result.outcome.needs_device:
-            draft = self._with_reference(draft, needed=False)
-            draft = self._sparing_arguments(search, draft)
-        self._finish(draft, target, [found.toolchain])
+        found = self.search.without_idle_flags(found)
+        draft = self._reduced(found) if self.choices.reduce else found.setup.draft
+        if not any(bug.pattern.startswith("argument") for bug in draft.bugs):
+            draft = self._with_reference(draft)
+        self._finish(draft, found.setup.target, found.toolchain)
 
-    def _tell_of_lost_updates(self, found: Reproduction) -> None:
-        draft = found.setup.draft
-        differing = re.findall(r"^(argument (\d+)(?: \(.*?\))?):", found.result.diagnosis, re.M)
-        if (
-            not differing
-            or (written := references.arguments_written(draft.program, draft.entry)) is None
-        ):
-            return
-        repro = draft.write(self.scratch, self.reading.id)
-        updated = expected_values(repro, repro.references[0]).updated
-        for subject, position in differing:
-            if int(position) in updated.keys() - written:
-                self.say(
-                    f"  The reference updates {subject} in place, and the program never writes it "
-                    "back: the update was lost in the export, before IREE saw it."
-                )
+    def _with_reference(self, draft: Draft) -> Draft:
+        """So that a fix has to give the right values, and not only compile."""
+        newest = self.toolchains.swept[-1]
+        return self.references.wanted_for(
+            draft, lambda trial: self.search.evaluate(trial, Target("cpu"), newest)
+        )
 
-    def _reduced(self, draft: Draft, found: Reproduction) -> Draft:
+    def _reduced(self, found: Reproduction) -> Draft:
         from iree_regress.adding.shrinking import reduced
 
+        draft = found.setup.draft
         try:
             repro = draft.write(self.scratch, self.reading.id)
-            smaller, remark = reduced(draft, repro, found, self.folder, self.choices.workers)
+            draft, remark = reduced(repro, found, self.folder, self.choices.workers)
         except Fault as fault:
-            smaller, remark = draft, f"not reduced: {fault}"
+            remark = f"not reduced: {fault}"
         self.say(remark)
-        return smaller
+        return draft
 
-    def _sparing_arguments(self, search: Search, draft: Draft) -> Draft:
-        """IREE overwrites an argument in many ops with a destination, which is not this bug."""
-        if not (draft.reference and draft.reference.is_generated):
-            return draft
-        result = search.evaluate(draft, Target("cpu"), self.toolchains.swept[-1])
-        if not any(subject.startswith("argument") for subject in result.failing):
-            return draft
-        comment = f"IREE {result.iree} overwrites an argument here, which is another bug."
-        reference = references.with_setting(draft.reference, comment, "CHECK_ARGUMENTS = False")
-        return replace(draft, reference=reference)
-
-    def _finish(self, draft: Draft, target: Target, also: Sequence[Toolchain]) -> None:
+    def _finish(self, draft: Draft, target: Target, *also: Toolchain) -> None:
         targets = [*self.overrides.targets] or [*map(Target, DEFAULT_TARGETS), target]
-        targets = [t for t in dict.fromkeys(targets) if t != NO_TARGET]
-        toolchains = sorted({*self.toolchains.swept, *also}, key=lambda t: t.version)
+        sweep = landing.Sweep(
+            [target for target in dict.fromkeys(targets) if target != NO_TARGET],
+            sorted({*self.toolchains.swept, *also}, key=lambda toolchain: toolchain.version),
+            self.session,
+            self.choices.workers,
+        )
         draft = draft if draft.reference else replace(draft, entry="")
-        for _ in range(2):
-            repro = draft.write(self.scratch, self.reading.id)
-            landing.check_new(self.choices.corpus, repro)
-            record_values([repro])
-            notice(f"sweeping {len(toolchains)} toolchains")
-            results = landing.sweep(repro, targets, toolchains, self.session, self.choices.workers)
-            if not (moved := _moved_crashes(results)):
-                break
-            draft = replace(
-                draft, bugs=tuple(dict.fromkeys([*draft.bugs, *map(bug_symptom, moved)]))
-            )
-        if draft.bugs and not any(result.reproduced for result in results):
-            raise Fault("the failure did not show again in the sweep, so nothing was written")
-        record_results(repro, results)
-        written = landing.land(repro, self.choices.corpus)
-        self._conclude(draft, Repro.load(written[0], repro.id, self.choices.corpus), written)
+        corpus = self.choices.corpus
+        staged, run = sweep.record(draft, self.scratch, self.reading.id, corpus)
+        written = landing.land(staged, corpus)
+        if self.choices.json_file:
+            write_json(self.choices.json_file, run_to_json(run))
+        self._conclude(draft, Repro.load(written[0], staged.id, corpus), written)
 
     def _conclude(self, draft: Draft, repro: Repro, written: Sequence[Path]) -> None:
         record = load_record(repro)
         for line in [*account.history(record), *(f"wrote {shown_path(path)}" for path in written)]:
             self.say(line)
         if not draft.reference and draft.tool != "iree-opt":
-            self.say(f"It is compile-only: {self._why_no_reference(draft)}.")
+            self.say(f"It is compile-only: {self.references.why_none(draft)}.")
         for _, problem in lint([repro], whole=False):
             self.say(f"before you commit, lint says: {problem}")
         self.say(f"verdict: {account.verdict(record)}")
-
-    def _why_no_reference(self, draft: Draft) -> str:
-        if self.choices.compile_only:
-            return "--compile-only was given"
-        cause = self._references.get(draft.program)
-        if not isinstance(cause, str):
-            return "its flags give no module that every machine can run"
-        return f"{cause}; --reference FILE gives it a torch reference"
-
-    def _explain_lack(self) -> None:
-        self.say("nothing was added: the source has no program that can be compiled")
-        if self.reading.python:
-            self.say("  Its Python is only run with --trust.")
-        self.say("  Fetch what is missing, and give it with --program FILE.")
-
-    def _explain_failure(self, search: Search, setups: Sequence[Setup]) -> None:
-        if not search.tried:
-            raise Fault("\n".join(search.unavailable))
-        self.say("nothing was added: the reported failure does not reproduce. Tried:")
-        for line in account.attempts(search):
-            self.say(line)
-        if search.complaint.concerns_values and not any(s.draft.reference for s in setups):
-            self.say(f"No values were compared: {self._why_no_reference(setups[0].draft)}.")
-        self.say("--error TEXT accepts another failure, and --guard keeps a program that passes.")
-
-
-def _first_passing(search: Search, setups: Sequence[Setup]) -> Setup | None:
-    def passes(setup: Setup) -> bool:
-        return any(result.outcome is Outcome.PASS for result in search.tried.get(str(setup), ()))
-
-    return next(filter(passes, setups), None)
-
-
-def _moved_crashes(results: Sequence[Result]) -> list[Result]:
-    """Passes are renamed and reordered, so a crash that goes on in the next release is the same."""
-    moved = []
-    for target in {result.requested for result in results}:
-        lane = [result for result in results if result.requested == target]
-        for ordered in (lane, lane[::-1]):
-            running = None
-            for result in ordered:
-                if result.reproduced and result.outcome in (Outcome.CRASH, Outcome.HANG):
-                    running = result.outcome
-                elif result.outcome is running and bug_symptom(result).pattern:
-                    moved.append(result)
-                else:
-                    running = None
-    return moved

@@ -1,26 +1,33 @@
 """Unpacking a stranger's archive within limits."""
 
+import bz2
 import gzip
 import lzma
 import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from iree_regress.adding.material import File, Material
 from iree_regress.faults import Fault
 from iree_regress.settings import size_setting
 
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_COMPRESSED: dict[bytes, Callable[[Path], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
 _DAMAGE = (
     tarfile.TarError,
     zipfile.BadZipFile,
-    gzip.BadGzipFile,
     zlib.error,
     lzma.LZMAError,
     EOFError,
+    ValueError,
     RuntimeError,  # an encrypted member, or a method that Python lacks
 )
 
@@ -30,26 +37,50 @@ def size_limit() -> int:
 
 
 def is_archive(path: Path) -> bool:
-    with path.open("rb") as file:
-        head = file.read(262)
-    compressed = (b"PK\x03\x04", b"PK\x05\x06", b"\x1f\x8b", b"BZh9", b"\xfd7zXZ")
-    return head.startswith(compressed) or head[257:] == b"ustar"
+    head = _head(path)
+    return head.startswith(_ZIP) or head[257:] == b"ustar" or bool(_decompressor(head))
 
 
 def unpack(archive: File, material: Material) -> list[File]:
     """Its regular files, under numbers of our own. Links and devices are passed over."""
-    unpacker = _Unpacker(archive, material)
+    unpacker, head = _Unpacker(archive, material), _head(archive.path)
     try:
-        if zipfile.is_zipfile(archive.path):
+        if head.startswith(_ZIP):
             return unpacker.zip()
-        if tarfile.is_tarfile(archive.path):
-            return unpacker.tar()
-        with archive.path.open("rb") as file:
-            if file.read(2) != b"\x1f\x8b":
-                raise EOFError("it is cut short, or holds no tar")
-        return unpacker.single()
-    except _DAMAGE as error:
+        if (opener := _decompressor(head)) and not tarfile.is_tarfile(archive.path):
+            return unpacker.store([(Path(archive.origin).stem, opener(archive.path))])
+        return unpacker.tar()
+    except (*_DAMAGE, OSError) as error:
+        if isinstance(error, OSError) and error.errno:
+            raise  # Of this machine's disk, not of the archive.
         raise Fault(f"{archive.origin}: cannot be unpacked: {error}") from None
+
+
+def store(stream: IO[bytes], origin: str, material: Material) -> Path:
+    path = material.new_file()
+    with path.open("wb") as file:
+        while chunk := stream.read(1 << 20):
+            material.stored_bytes += len(chunk)
+            _check_size(material.stored_bytes, origin)
+            file.write(chunk)
+    return path
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(262)
+
+
+def _decompressor(head: bytes) -> Callable[[Path], Any] | None:
+    return next((opener for magic, opener in _COMPRESSED.items() if re.match(magic, head)), None)
+
+
+def _check_size(size: int, origin: str) -> None:
+    if size > size_limit():
+        raise Fault(
+            f"{origin} comes to more than {size_limit():,} bytes; "
+            "IREE_REGRESS_ADD_SIZE_LIMIT sets this limit"
+        )
 
 
 class _Unpacker:
@@ -62,50 +93,34 @@ class _Unpacker:
             for member in archive.infolist():
                 self._admit(member.filename, member.file_size)
             regular = (m for m in archive.infolist() if not m.is_dir())
-            return self._store((member.filename, archive.open(member)) for member in regular)
+            return self.store((member.filename, archive.open(member)) for member in regular)
 
     def tar(self) -> list[File]:
         with tarfile.open(self.archive.path) as archive:
             for member in archive:
                 self._admit(member.name, member.size)
             streams = ((m.name, archive.extractfile(m)) for m in archive if m.isreg())
-            return self._store((name, stream) for name, stream in streams if stream)
+            return self.store((name, stream) for name, stream in streams if stream)
 
-    def single(self) -> list[File]:
-        name = Path(self.archive.origin).stem
-        return self._store([(name, gzip.open(self.archive.path))])
+    def store(self, members: Iterable[tuple[str, IO[bytes]]]) -> list[File]:
+        files = []
+        for name, stream in members:
+            with stream:
+                path = store(stream, self.archive.origin, self.material)
+            if not re.search(r"(^|/)(__MACOSX/|\._)", name):
+                files.append(File(f"{name} in {self.archive.origin}", path))
+        return files
 
     def _admit(self, name: str, size: int) -> None:
         """From the listing alone, so that a refusal is quick."""
+        origin = self.archive.origin
         self.members += 1
         self.declared += size
         if self.members > (most := size_setting("ADD_MEMBER_LIMIT", 1000)):
             raise Fault(
-                f"{self.archive.origin} has more than {most:,} members; "
+                f"{origin} has more than {most:,} members; "
                 "IREE_REGRESS_ADD_MEMBER_LIMIT sets this limit"
             )
         if re.match(r"[/\\]|[A-Za-z]:", name) or ".." in re.split(r"[/\\]", name):
-            raise Fault(
-                f"{self.archive.origin}: the path of its member {name!r} leaves the archive"
-            )
-        self._check_size(self.declared)
-
-    def _check_size(self, size: int) -> None:
-        if size > size_limit():
-            raise Fault(
-                f"{self.archive.origin} unpacks to more than {size_limit():,} bytes; "
-                "IREE_REGRESS_ADD_SIZE_LIMIT sets this limit"
-            )
-
-    def _store(self, members: Iterable[tuple[str, IO[bytes] | gzip.GzipFile]]) -> list[File]:
-        files = []
-        for name, stream in members:
-            path = self.material.new_file()
-            with stream, path.open("wb") as file:
-                while chunk := stream.read(1 << 20):
-                    self.material.stored_bytes += len(chunk)
-                    self._check_size(self.material.stored_bytes)
-                    file.write(chunk)
-            if "__MACOSX" not in name:
-                files.append(File(f"{name} in {self.archive.origin}", path))
-        return files
+            raise Fault(f"{origin}: the path of its member {name!r} leaves the archive")
+        _check_size(self.declared, origin)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from iree_regress.adding.bug_pattern import bug_symptom, is_generic, pattern_for
 from iree_regress.adding.material import Text
+from iree_regress.faults import Fault
 from iree_regress.repro.patterns import Symptom, compile_pattern
 from iree_regress.result import Outcome, Result
 
@@ -13,17 +14,28 @@ _MESSAGE = re.compile(
     r"(?:(?<![\w-])error: |LLVM ERROR: |\b(?=(?:INVALID_ARGUMENT|OUT_OF_RANGE|FAILED_PRECONDITION"
     r"|NOT_FOUND|UNIMPLEMENTED|RESOURCE_EXHAUSTED|INTERNAL|ABORTED); ))(.{10,600})"
 )
+# The Python bindings print it after `error:`.
+_LOCATION = re.compile(r'^(?:unknown|".*?:\d+:\d+\)*): ')
 _CRASH_LOG = re.compile(
     r"Stack dump|Assertion .{0,600}failed|Segmentation fault|UNREACHABLE executed|LLVM ERROR"
     r"|SIGSEGV|SIGABRT|core dumped|Please report issues to"
 )
+_DOES_NOT_COMPILE = (
+    r"(fail\w*|unable) to (compile|legali[sz]e|lower)|compil\w+ (error|fail)|(not |un)supported"
+    r"|(does(n.t| not)|cannot|can.t) (be )?(compile|legali[sz]e|lower)"
+)
 _IN_WORDS = {
-    Outcome.CRASH: r"crash|seg ?fault|segmentation|assert",
+    Outcome.ERROR: _DOES_NOT_COMPILE,
+    Outcome.CRASH: rf"crash|seg ?fault|segmentation|assert|{_DOES_NOT_COMPILE}",
     Outcome.HANG: r"\bhang(s|ing)?\b|infinite loop|forever|never (finish|end|termin|return|compl)"
     r"|\bstuck\b|times? out|does(n.t| not) (finish|terminate)",
     Outcome.WRONG: r"wrong|incorrect|mismatch|numeric|miscompil|\bnans?\b|accuracy|correctness"
     r"|\[FAILED\]|differ|expected (output|result|value)",
 }
+_OF_THE_RUNTIME = re.compile(r"iree-(run|benchmark|check)-module|at run ?time")
+_OF_ARGUMENTS = re.compile(r"(?i)overwrit|clobber|modif|mutat|in.?place|corrupt|update")
+_ASSERTION = re.compile(r"(?i)\bassertion\b|\bstack dump")
+_INVALID_IR = re.compile(r"error: '[\w.]+' op ")
 _SHORTEST_PATTERN = 12
 
 
@@ -40,10 +52,18 @@ class Complaint:
         return not self.messages and not self.outcomes
 
     @property
+    def concerns_run_time(self) -> bool:
+        has_status = any(re.match(r"[A-Z_]+; ", message) for message in self.messages)
+        return has_status or Outcome.RUN_ERROR in self.outcomes
+
+    @property
     def concerns_values(self) -> bool:
-        """Whether the module has to be run to see it."""
-        at_run_time = any(re.match(r"[A-Z_]+; ", message) for message in self.messages)
-        return self.is_silent or at_run_time or Outcome.WRONG in self.outcomes
+        """Whether the module may have to be run to see it."""
+        return self.is_silent or self.concerns_run_time or Outcome.WRONG in self.outcomes
+
+    @property
+    def is_only_of_values(self) -> bool:
+        return not self.messages and self.outcomes == (Outcome.WRONG,)
 
     def __str__(self) -> str:
         told = [*(f'"{m[:100]}"' for m in self.messages[:3]), *map(str, self.outcomes)]
@@ -51,27 +71,43 @@ class Complaint:
 
     def by_message(self, result: Result) -> Symptom | None:
         """The BUG line for a result that has a message of the report in it."""
-        if result.outcome in (Outcome.PASS, Outcome.WRONG) or result.skip:
+        if result.outcome in (Outcome.PASS, Outcome.WRONG) or result.skip or not self.messages:
             return None
         outcome = Outcome.ERROR if result.outcome is Outcome.UNSUPPORTED else result.outcome
-        for line in result.diagnosis.split("\n"):
-            is_error = line == result.diagnosis.partition("\n")[0] or _MESSAGE.match(line)
-            pattern = pattern_for(line)
-            is_telling = is_error and not is_generic(line) and len(pattern) >= _SHORTEST_PATTERN
-            if is_telling and compile_pattern(pattern).search(self.text):
+        lines = result.diagnosis.split("\n")
+        for line in lines:
+            is_error = line == lines[0] or _MESSAGE.match(line)
+            pattern = pattern_for(line) if is_error else ""
+            if _is_telling(line, pattern) and compile_pattern(pattern).search(self.text):
                 return Symptom(outcome, pattern)
             for message in self.messages:
                 own = pattern_for(message)
-                if own and not is_generic(message) and compile_pattern(own).search(line):
+                # With no report behind it, the message is the user's own choice.
+                counts = _is_telling(message, own) if self.text else own
+                if counts and compile_pattern(own).search(line):
                     return Symptom(outcome, own)
         return None
 
     def by_kind(self, result: Result) -> Symptom | None:
         """The BUG line for a result that fails in the reported way, which is weaker evidence."""
-        only_generic = self.messages and all(map(is_generic, self.messages))
-        fits = self.is_silent or result.outcome in self.outcomes
-        fits |= bool(only_generic) and result.outcome is Outcome.ERROR
-        return bug_symptom(result) if fits and result.outcome.is_failure else None
+        fits = result.outcome.is_failure and self._is_its_kind(result)
+        return bug_symptom(result) if fits else None
+
+    def _is_its_kind(self, result: Result) -> bool:
+        if self.text and not self.is_silent and result.failing[0].startswith("argument"):
+            # IREE overwrites the destination of many an op, whatever else is wrong.
+            return Outcome.WRONG in self.outcomes and bool(_OF_ARGUMENTS.search(self.text))
+        if self.is_silent or result.outcome in self.outcomes:
+            return True
+        if result.outcome is Outcome.CHECK and result.failing[0].startswith("RUN"):
+            return Outcome.ERROR in self.outcomes  # An error of iree-opt.
+        if result.outcome is not Outcome.ERROR:
+            return False
+        if self.messages and self.text and all(map(is_generic, self.messages)):
+            return True
+        # Releases have no assertions, so there the verifier catches what a build stopped at.
+        asserts = Outcome.CRASH in self.outcomes and _ASSERTION.search(self.text)
+        return bool(asserts and _INVALID_IR.match(result.diagnosis))
 
 
 def find_complaint(title: str, texts: Sequence[Text]) -> Complaint:
@@ -91,16 +127,24 @@ def given_complaint(text: str) -> Complaint:
     """An outcome's name, or a piece of the message."""
     if text in tuple(Outcome) and Outcome(text).is_failure:
         return Complaint(outcomes=(Outcome(text),))
+    if not pattern_for(text):
+        raise Fault(f"--error {text}: nothing is left of it without its paths, names and numbers")
     return Complaint(messages=(text,))
 
 
+def _is_telling(message: str, pattern: str) -> bool:
+    return not is_generic(message) and len(re.sub(r"\{\{.*?\}\}", "", pattern)) >= _SHORTEST_PATTERN
+
+
 def _complaint_in(text: str) -> Complaint:
-    messages = tuple(dict.fromkeys(found.strip(" `") for found in _MESSAGE.findall(text)))[:50]
+    found = (_LOCATION.sub("", message.strip(" `")) for message in _MESSAGE.findall(text))
+    messages = tuple(dict.fromkeys(found))[:50]
     prose = re.sub(r"(?m)^\s*[%#}].*|https?://\S+|\S*[_.]assert\w*", "", text)
-    outcomes = [
-        outcome
-        for outcome, words in _IN_WORDS.items()
-        if (outcome is Outcome.CRASH and _CRASH_LOG.search(text))
-        or (not messages and not _CRASH_LOG.search(text) and re.search(words, prose, re.IGNORECASE))
-    ]
+    if _CRASH_LOG.search(text):
+        outcomes = [Outcome.CRASH]
+    else:
+        kinds = () if messages else _IN_WORDS.items()
+        outcomes = [kind for kind, words in kinds if re.search(words, prose, re.IGNORECASE)]
+    if Outcome.CRASH in outcomes and Outcome.ERROR not in outcomes and _OF_THE_RUNTIME.search(text):
+        outcomes.append(Outcome.RUN_ERROR)
     return Complaint(tuple(sorted(messages, key=is_generic)), tuple(outcomes), text)

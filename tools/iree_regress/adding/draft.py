@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from iree_regress.faults import Fault
-from iree_regress.repro import source
 from iree_regress.repro.patterns import Symptom
 from iree_regress.repro.repro import Repro
-from iree_regress.torch_dialect.syntax import without_comments
+from iree_regress.targets import FAMILIES
 
 _OF_ONE_FAMILY = {
     "cpu": re.compile(r"--iree-(llvmcpu-|hal-target-backends)"),
     "rocm": re.compile(r"--iree-(rocm|hip)-"),
+    "cuda": re.compile(r"--iree-(hal-)?cuda-"),
+    "vulkan": re.compile(r"--iree-vulkan-"),
 }
-# The one attribute with which IR makes the compiler write a file.
-_WRITES_A_FILE = re.compile(rb'static_library_output|"[\w\\]*\\[0-9a-fA-F]{2}[\w\\]*"\s*=')
+_KEEP_F64 = "--iree-input-demote-f64-to-f32=false"
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Reference:
     inputs: dict[str, Path] = field(default_factory=dict)
     """The files that it needs, by their paths from the repro's folder."""
     is_generated: bool = False
+    has_f64: bool = False
+    """Among its arguments or results, which IREE would otherwise narrow."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,10 @@ class Draft:
         lines += [f"TARGETS: {', '.join(self.families)}"] * bool(self.families)
         lines += [f"DEVICES: {self.devices}"] * (self.devices > 1)
         lines += [f"ENTRY: {self.entry}"] * bool(self.entry)
-        for flag in self.flags:
-            family = "".join(f"({f})" for f, own in _OF_ONE_FAMILY.items() if own.match(flag))
+        needed = [_KEEP_F64] if self.reference and self.reference.has_f64 else []
+        for flag in dict.fromkeys([*self.flags, *needed]):
+            owners = (f for f, own in _OF_ONE_FAMILY.items() if f in FAMILIES and own.match(flag))
+            family = "".join(f"({owner})" for owner in owners)
             lines.append(f"FLAGS{family}: {shlex.quote(flag)}")
         return lines
 
@@ -79,24 +83,3 @@ class Draft:
         if len(repro.directives) != len(directives):
             raise Fault(f"{id}: text from the report would be read as a directive")
         return repro
-
-
-def copy_without_comments(program: Path, copy: Path) -> None:
-    """Directives are comments, so none of a stranger's outlives this."""
-    with program.open("rb") as original, copy.open("wb") as file:
-        line = b"\n"
-        for saved in original:
-            for line in source.tidy(saved).splitlines(keepends=True):
-                if (b"\\" in line or b"static_lib" in line) and _WRITES_A_FILE.search(line):
-                    raise Fault("it has an attribute that may make the compiler write a file")
-                if b"//" not in line:
-                    file.write(line)
-                elif code := without_comments(line.decode(errors="replace")).rstrip():
-                    file.write(line := f"{code}\n".encode())
-        file.write(b"" if line.endswith(b"\n") else b"\n")
-
-
-def as_prose(text: str) -> str:
-    """One line in which neither this tool, lit nor FileCheck finds a directive."""
-    words = "".join(c if c.isprintable() else " " for c in text).replace("//", "/").split()
-    return re.sub(r"(?<=[A-Z)}]):", "", " ".join(words))[:160]

@@ -1,19 +1,27 @@
 """The compile commands in a report or a script. They are read as text, and never run."""
 
+import itertools
 import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from iree_regress.adding.flags import is_safe
+from iree_regress.adding.flags import is_safe, without_empty_options
 from iree_regress.adding.material import Text
 from iree_regress.targets import FAMILIES
 from iree_regress.toolchain.releases import BACKEND_FLAG, DEVICE_FLAG
 
 _TOOL = re.compile(
-    r"\b(iree-compile|iree-run-mlir|iree-opt|torch-mlir-opt)(?:\.exe)?[\"']?[ \t]+(?=([^`\n]*))"
+    r"\b(iree-compile|iree-run-mlir|iree-opt|torch-mlir-opt)(?:\.exe)?[\"']?"
+    r"[ \t]+(?=([^`\n]{0,10000}))"
 )
 _CONTINUATION = re.compile(r"[ \t]*(?:\\|(?<= )[\^`])[ \t]*\n|\n(?=[ \t]*--?[a-z])")
+_ASSIGNMENT = re.compile(
+    r"""^[ \t]*(?:export |readonly |local )?(\w+)="""
+    r"""(?:"([^"]{0,4000})"|'([^']{0,4000})'|\(([^)]{0,4000})\)|(\S{1,4000}))""",
+    re.MULTILINE,
+)
+_VARIABLE = re.compile(r'("?)\$(?:\{(\w+)(?:\[[@*]\])?\}|(\w+))\1')
 _PYTHON_BACKENDS = re.compile(r"target_backends?\s*=\s*\[?[\"']([\w-]+)")
 _LOOSE_FLAG = re.compile(r"--iree-[\w-]+(?:=[^\s\"'`]+)?")
 _BACKEND_FLAGS = (BACKEND_FLAG, "--iree-hal-local-target-device-backends")
@@ -57,12 +65,12 @@ def parse_command(tool: str, words: Sequence[str]) -> Command:
     kept: list[str] = []
     refused: list[str] = []
     files, backends, devices, chip = [], [], [], ""
-    for word in _with_values(words):
+    for word in map(without_empty_options, _with_values(words)):
         name, _, value = word.partition("=")
         if not word.startswith("-"):
             files += re.findall(r"[\w.-]+\.(?:mlir|mlirbc)$", word)
         elif name == DEVICE_FLAG:
-            devices += [re.sub(r"^\w+=|\[.*", "", device) for device in value.split(",")]
+            devices.append(re.sub(r"^\w+=|[\[,].*", "", value))  # A list means one of them.
         elif name in _BACKEND_FLAGS:
             backends += value.split(",")
         elif _CHIP_FLAG.fullmatch(name):
@@ -82,10 +90,19 @@ def parse_command(tool: str, words: Sequence[str]) -> Command:
 
 
 def _command_lines(text: str) -> Iterator[Command]:
-    for match in _TOOL.finditer(_CONTINUATION.sub(" ", text)):
-        words = _words(match[2][:10_000])
+    for match in itertools.islice(_TOOL.finditer(_CONTINUATION.sub(" ", _expanded(text))), 200):
+        words = _words(match[2])
         if any(re.match(r"--?[a-z]", word) for word in words) and "--version" not in words:
             yield parse_command("iree-opt" if match[1].endswith("opt") else "iree-compile", words)
+
+
+def _expanded(text: str) -> str:
+    """With a script's variables filled in, as text."""
+    values = {
+        name: " ".join("".join(forms).replace("\\\n", " ").split())
+        for name, *forms in _ASSIGNMENT.findall(text)
+    }
+    return _VARIABLE.sub(lambda use: values.get(use[2] or use[3], use[0]), text, count=1000)
 
 
 def _words(line: str) -> list[str]:

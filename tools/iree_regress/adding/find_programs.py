@@ -18,6 +18,7 @@ _ITEM = re.compile(
     r'|"?(?:func\.func|util\.(?:func|global|initializer)|(?:hal|flow|stream)\.executable'
     r'|(?:ml_program|memref)\.global)(?:"\(|\s.*[@{]))'
 )
+_HAS_CODE = re.compile(r"(?<![#!\w])[a-z]+\.(?:func|executable|initializer)\b")
 _LOOSE_OP = re.compile(r'\s*%[\w:]+ = "?[a-z_]+\.[\w.]+')
 _DUMP_BANNER = re.compile(r"IR Dump (After|Before)|see current operation")
 _INSIDE_A_DISPATCH = re.compile(r"hal\.interface\.|dispatch\.tensor")
@@ -61,8 +62,9 @@ def find_programs(text: str) -> tuple[list[Found], list[int]]:
     while at < len(lines):
         end = _end_of_program(lines, ends, at)
         body = textwrap.dedent("\n".join(lines[at:end])) + "\n"
-        if end > at and re.search(r"\.(func|executable|initializer)\b", body):
-            programs.append(Found(numbers[at], body, _kind(body, lines[max(at - 2, 0) : at])))
+        if end > at and _HAS_CODE.search(body):
+            kind = _kind(body, lines[max(at - 2, 0) : at])
+            programs.append(Found(numbers[at], _without_lost_locations(body), kind))
         elif _LOOSE_OP.match(lines[at]) and not _is_echo(lines, at):
             fragments.append(numbers[at])
             end = at + 1
@@ -126,6 +128,12 @@ def _end_of_program(lines: Sequence[str], ends: dict[int, int], start: int) -> i
         has_code |= not item["alias"]
         at = end = ends[at]
     return end
+
+
+def _without_lost_locations(body: str) -> str:
+    """People copy a module, and leave out the aliases of its locations that follow it."""
+    defined = set(re.findall(r"^\s*(#loc\d*)\s*=", body, re.MULTILINE))
+    return re.sub(r" loc\((#loc\d*)\)", lambda use: use[0] if use[1] in defined else "", body)
 
 
 def _is_echo(lines: Sequence[str], at: int) -> bool:

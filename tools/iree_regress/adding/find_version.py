@@ -12,6 +12,7 @@ from iree_regress.toolchain.releases import COMMITS, CUT_ON, RELEASES
 from iree_regress.toolchain.versions import Version
 
 _VERSION = r"(?<![\d.])(20\d{6}\.\d+|[2-9]\.\d+\.\d+(?:rc\d{8})?)(?!\.?\d)"
+_SERIES = re.compile(r"(?<![\d.])(?:2\.9|3\.\d\d?)(?!\.?\d)")
 _COMMIT = r"\b(?=[0-9a-f]*[a-f])(?=[0-9a-f]*\d)([0-9a-f]{7,40})\b"
 _SECTION = re.compile(r"Version information\W*?\n(.*?)(?:\n#|\nAdditional context|\Z)", re.DOTALL)
 _OTHER_SOFTWARE = re.compile(r"(?i)(python|torch|rocm|onnx|turbine|jax|cuda|llvm|numpy)\S*\W+\S+")
@@ -21,6 +22,10 @@ _NAMED_VERSION = re.compile(
 )
 _NAMED_COMMIT = re.compile(
     rf"(?i)(?:/iree/(?:commit|tree)/|\biree(?: commit| at|@)[\s:`]*){_COMMIT}"
+)
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_POSTED = re.compile(
+    r"(?m)(?:^|(?:opened|commented|issue)(?: on)?\s)([A-Z][a-z]{2}) (\d\d?)(?:, 20| ')(\d\d)\b"
 )
 
 
@@ -42,9 +47,20 @@ def find_version(texts: Sequence[Text]) -> Reported:
         commit = re.search(_COMMIT, section)
         if version and (re.search(_VERSION, section) or not commit):
             return Reported(Version.parse(version[1]))
+        if not commit and (series := _SERIES.search(section)):
+            return Reported(Version.parse(f"{series[0]}.0"))
         if commit := commit or _NAMED_COMMIT.search(text.content):
             return of_commit(commit[1])
     return Reported()
+
+
+def find_day(texts: Sequence[Text]) -> date | None:
+    """When a pasted page says that its first post was made."""
+    if texts and (found := _POSTED.search(texts[0].content)):
+        month, day, year = found.groups()
+        with suppress(ValueError):
+            return date(2000 + int(year), _MONTHS.index(month) + 1, int(day))
+    return None
 
 
 def of_commit(commit: str) -> Reported:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from iree_regress.adding.archives import size_limit
 from iree_regress.adding.find_version import find_version
 from iree_regress.adding.links import Link, find_links
-from iree_regress.adding.material import File, Material, Text
+from iree_regress.adding.material import File, Material, Text, plain_text
 from iree_regress.faults import Fault
 from iree_regress.github import TOKEN_HINT, GitHub, NotFound
 from iree_regress.progress import notice
@@ -50,9 +50,9 @@ class _Fetcher:
         material.issue = issue.get("html_url") or f"https://github.com/{repository}/issues/{number}"
         material.texts.append(Text("the description", _body(issue)))
         comments = list(self.github.items(f"{address}/comments"))
-        if "pull_request" in issue:
+        for kind in ("reviews", "comments") if "pull_request" in issue else ():
             with suppress(NotFound):
-                comments += self.github.items(f"/repos/{repository}/pulls/{number}/comments")
+                comments += self.github.items(f"/repos/{repository}/pulls/{number}/{kind}")
         material.texts += [Text(f"comment {n}", _body(c)) for n, c in enumerate(comments, 1)]
         day = self._day_of_commit() or issue.get("created_at")
         material.day = date.fromisoformat(day[:10]) if day else None
@@ -64,16 +64,15 @@ class _Fetcher:
             if link.is_attachment:
                 return [self._download(link.url, link.name)]
             raise Fault("only GitHub's own attachments and gists are fetched")
-        except (Fault, KeyError, TypeError, ValueError) as cause:
+        except (Fault, KeyError, TypeError, ValueError, AttributeError) as cause:
             self.material.missing.append(f"{link.url}: {cause}")
             return []
 
     def _day_of_commit(self) -> Any:
         if commit := find_version(self.material.texts).commit:
             with suppress(Fault, KeyError):
-                return self.github.get(f"/repos/iree-org/iree/commits/{commit}")["commit"][
-                    "committer"
-                ]["date"]
+                found = self.github.get(f"/repos/iree-org/iree/commits/{commit}")
+                return found["commit"]["committer"]["date"]
         return None
 
     def _gist(self, link: Link) -> list[File]:
@@ -98,4 +97,4 @@ class _Fetcher:
 
 
 def _body(post: Any) -> str:
-    return str(post.get("body") or "").replace("\r\n", "\n").replace("\N{NO-BREAK SPACE}", " ")
+    return plain_text(str(post.get("body") or ""))

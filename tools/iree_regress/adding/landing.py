@@ -3,18 +3,24 @@
 import os
 import shutil
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from iree_regress.adding.bug_pattern import bug_symptom
+from iree_regress.adding.draft import Draft
 from iree_regress.evaluation.session import Session
 from iree_regress.faults import Fault
 from iree_regress.linting.corpus import twins
 from iree_regress.locks import locked
+from iree_regress.progress import notice
 from iree_regress.records.record import Record
+from iree_regress.records.recording import record_results, record_values
 from iree_regress.repro.corpus import check_writable, find_repros, load_all
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Result
+from iree_regress.result import Outcome, Result
 from iree_regress.running.explain import trouble_lines
 from iree_regress.running.jobs import Matrix
+from iree_regress.running.ranges import version_ranges
 from iree_regress.running.runner import Run, run_jobs
 from iree_regress.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
@@ -30,29 +36,39 @@ def check_free(corpus: Path, id: str) -> None:
             raise Fault(f"{corpus / name} exists, and is never overwritten: give another --name")
 
 
-def check_new(corpus: Path, repro: Repro) -> None:
-    others, _ = load_all(find_repros([corpus])) if (corpus / "repros").is_dir() else ([], {})
-    for path, problem in twins([*others, repro]):
-        if path == repro.path:
-            raise Fault(f"{repro.id} is not added: {problem}")
+@dataclass(frozen=True)
+class Sweep:
+    targets: Sequence[Target]
+    toolchains: Sequence[Toolchain]
+    session: Session
+    workers: int
 
+    def record(self, draft: Draft, scratch: Path, id: str, corpus: Path) -> tuple[Repro, Run]:
+        """Leaves the repro and its record in `scratch`; `corpus` is only read."""
+        repro = draft.write(scratch, id)
+        _check_new(corpus, repro)
+        run = self._run(repro)
+        if draft.bugs and (moved := _moved_crashes(_results(run))):
+            bugs = dict.fromkeys([*draft.bugs, *map(bug_symptom, moved)])
+            repro = replace(draft, bugs=tuple(bugs)).write(scratch, id)
+            run = self._run(repro)
+        if draft.bugs and not any(result.reproduced for result in _results(run)):
+            raise Fault("the failure did not show again in the sweep, so nothing was written")
+        record_results(repro, _results(run))
+        return repro, run
 
-def sweep(
-    repro: Repro,
-    targets: Sequence[Target],
-    toolchains: Sequence[Toolchain],
-    session: Session,
-    workers: int,
-) -> list[Result]:
-    matrix = Matrix(None, frozenset(), list(targets), list(toolchains), ())
-    run = Run(list(matrix.jobs(repro, Record())))
-    run_jobs(run, session, workers)
-    if run.interrupted:
-        raise KeyboardInterrupt
-    if run.troubles:
-        cause = "\n".join(trouble_lines(run.troubles)).removeprefix("error: ")
-        raise Fault(f"the sweep did not finish, so nothing was written\n{cause}")
-    return [assessment.result for _, assessment in run.assessed]
+    def _run(self, repro: Repro) -> Run:
+        record_values([repro])
+        notice(f"sweeping {version_ranges(toolchain.version for toolchain in self.toolchains)}")
+        matrix = Matrix(None, frozenset(), list(self.targets), list(self.toolchains), ())
+        run = Run(list(matrix.jobs(repro, Record())))
+        run_jobs(run, self.session, self.workers)
+        if run.interrupted:
+            raise KeyboardInterrupt
+        if run.troubles:
+            cause = "\n".join(trouble_lines(run.troubles)).removeprefix("error: ")
+            raise Fault(f"the sweep did not finish, so nothing was written\n{cause}")
+        return run
 
 
 def land(repro: Repro, corpus: Path) -> list[Path]:
@@ -70,6 +86,8 @@ def land(repro: Repro, corpus: Path) -> list[Path]:
                 place.parent.mkdir(parents=True, exist_ok=True)
                 if place.is_file() and place.read_bytes() == path.read_bytes():
                     continue
+                if place.exists():
+                    raise Fault(f"{place} exists with other content, and is never overwritten")
                 with path.open("rb") as original, place.open("xb") as copy:
                     written.append(place)
                     shutil.copyfileobj(original, copy)
@@ -78,3 +96,31 @@ def land(repro: Repro, corpus: Path) -> list[Path]:
             path.unlink()
         raise
     return written[::-1]
+
+
+def _check_new(corpus: Path, repro: Repro) -> None:
+    others, _ = load_all(find_repros([corpus])) if (corpus / "repros").is_dir() else ([], {})
+    for path, problem in twins([*others, repro]):
+        if path == repro.path:
+            raise Fault(f"{repro.id} is not added: {problem}")
+
+
+def _results(run: Run) -> list[Result]:
+    return [assessment.result for _, assessment in run.assessed]
+
+
+def _moved_crashes(results: Sequence[Result]) -> list[Result]:
+    """Passes are renamed and reordered, so a crash that goes on in the next release is the same."""
+    moved = []
+    for target in dict.fromkeys(result.requested for result in results):
+        lane = [result for result in results if result.requested == target]
+        for ordered in (lane, lane[::-1]):
+            running = None
+            for result in ordered:
+                if result.reproduced and result.outcome in (Outcome.CRASH, Outcome.HANG):
+                    running = result.outcome
+                elif result.outcome is running and bug_symptom(result).pattern:
+                    moved.append(result)
+                else:
+                    running = None
+    return moved

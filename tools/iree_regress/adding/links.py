@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 _URL = re.compile(r"https?://[^\s<>\"'`)\]]+")
 _WORTH_HAVING = r"\.(?:mlir|mlirbc|onnx|zip|tar|tgz|gz|xz|bz2|7z)"
+_OF_NO_USE = (".png", ".jpg", ".pdf", ".mp4", ".npy", ".vmfb", ".irpa", ".tracy")
 _NAMED = re.compile(rf"(?<![\w./\\-])[\w.-]{{1,200}}{_WORTH_HAVING}(?:\.txt)?\b")
 
 
@@ -35,7 +36,9 @@ def find_links(text: str) -> list[Link]:
     return [
         link
         for link in dict.fromkeys(links)
-        if link.gist or link.is_attachment or re.search(rf"{_WORTH_HAVING}(\.txt)?$", link.name)
+        if link.gist
+        or (link.is_attachment and not link.name.endswith(_OF_NO_USE))
+        or re.search(rf"{_WORTH_HAVING}(\.txt)?$", link.name)
     ]
 
 

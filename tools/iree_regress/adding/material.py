@@ -1,5 +1,6 @@
 """What a source holds, before any of it is understood."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -15,6 +16,8 @@ class Text:
 class File:
     origin: str
     path: Path
+    is_own: bool = False
+    """The user named this very file, as opposed to one that a report or an archive brought."""
 
 
 @dataclass
@@ -42,3 +45,9 @@ class Material:
         """Numbered, so that no name from a report becomes a path."""
         self._files += 1
         return self.folder / f"{self._files}{suffix}"
+
+
+def plain_text(text: str) -> str:
+    """Without what a terminal, a browser or another system's line ends leave in it."""
+    text = re.sub(r"\x1b\[[\d;]*m|[\u200b\ufeff]", "", text)
+    return text.replace("\r\n", "\n").replace("\N{NO-BREAK SPACE}", " ")

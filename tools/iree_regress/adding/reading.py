@@ -8,10 +8,10 @@ from datetime import date
 from pathlib import Path
 
 from iree_regress.adding.complaint import Complaint, find_complaint, given_complaint
-from iree_regress.adding.draft import as_prose, copy_without_comments
 from iree_regress.adding.find_commands import Command, find_commands
 from iree_regress.adding.find_programs import Kind, find_programs
-from iree_regress.adding.find_version import Reported, find_version, of_commit
+from iree_regress.adding.find_version import Reported, find_day, find_version, of_commit
+from iree_regress.adding.inert import as_prose, copy_without_comments
 from iree_regress.adding.links import archives_named, find_links
 from iree_regress.adding.material import File, Material
 from iree_regress.faults import Fault
@@ -38,6 +38,7 @@ class Overrides:
     entry: str = ""
     timeout: float | None = None
     candidate: int | None = None
+    trust: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,14 +59,14 @@ class Reading:
     commands: list[Command]
     candidates: list[Candidate] = field(default_factory=list)
     python: list[File] = field(default_factory=list)
-    """Those that define `inputs()`, and so may be a model or a reference."""
+    """Those that are trusted and define `inputs()`, and so may be a model or a reference."""
     missing: list[str] = field(default_factory=list)
 
 
 def read(material: Material, overrides: Overrides) -> Reading:
     texts = material.texts
     title = material.title or _heading(material)
-    issue = overrides.issue or material.issue
+    issue = overrides.issue or material.issue or _cited_in_comments(material)
     complaint = find_complaint(title, texts)
     summary = f'Reported as "{as_prose(title)}".' if title else ""
     reading = Reading(
@@ -74,16 +75,17 @@ def read(material: Material, overrides: Overrides) -> Reading:
         issue=issue,
         complaint=given_complaint(overrides.error) if overrides.error else complaint,
         reported=_given_version(overrides.version) if overrides.version else find_version(texts),
-        day=None if overrides.version else material.day,
+        day=None if overrides.version else material.day or find_day(texts),
         commands=_commands(material, overrides),
         missing=list(material.missing),
     )
     if issue and not re.fullmatch(r"https?://[!-\[\]-~]+", issue):
         raise Fault(f"the issue's address {issue!r} is not a URL")
-    _add_candidates(reading, material)
-    _add_python(reading, material)
+    _add_candidates(reading, material, overrides.trust)
+    _add_python(reading, material, overrides.trust)
     if not (material.issue or material.program_is_given):
-        reading.missing += _not_at_hand(material, reading)
+        reading.missing += _not_at_hand(material)
+    reading.missing += _unread_inputs(reading)
     if overrides.candidate:
         if overrides.candidate > len(reading.candidates):
             raise Fault(f"--candidate {overrides.candidate}: there are {len(reading.candidates)}")
@@ -92,6 +94,13 @@ def read(material: Material, overrides: Overrides) -> Reading:
         del reading.candidates[MOST_PROGRAMS:]
         reading.missing.append(f"{len(left_out)} more programs are only tried with --candidate N")
     return reading
+
+
+def _cited_in_comments(material: Material) -> str:
+    """A file of IR that names one issue is about that issue."""
+    comments = " ".join(t.content for t in material.texts if t.origin.startswith("the comments of"))
+    cited = set(re.findall(r"https://github\.com/[\w.-]+/[\w.-]+/(?:issues|pull)/\d+", comments))
+    return cited.pop() if len(cited) == 1 else ""
 
 
 def _heading(material: Material) -> str:
@@ -104,7 +113,7 @@ def _heading(material: Material) -> str:
 
 
 def _id_from(title: str) -> str:
-    words = re.findall(r"[a-z0-9]+", re.sub(r"^\[.*?\]", "", title).lower())
+    words = re.findall(r"[a-z0-9]+", re.sub(r"^(\[.*?\][\s:]*)+", "", title).lower())
     return f"reported/{'_'.join(words[:7])[:60] or 'unnamed'}"
 
 
@@ -139,7 +148,7 @@ def _commands(material: Material, overrides: Overrides) -> list[Command]:
     return list(dict.fromkeys(commands))[:MOST_COMMANDS]
 
 
-def _add_candidates(reading: Reading, material: Material) -> None:
+def _add_candidates(reading: Reading, material: Material, trust: bool) -> None:
     found = [Candidate(file.origin, file.path) for file in material.programs]
     inline, seen = [], set()
     for text in () if material.program_is_given else material.texts:
@@ -159,7 +168,7 @@ def _add_candidates(reading: Reading, material: Material) -> None:
     for candidate in sorted(inline + found, key=lambda candidate: candidate.kind):
         copy = material.new_file(".mlir")
         try:
-            copy_without_comments(candidate.path, copy)
+            copy_without_comments(candidate.path, copy, trust=trust)
         except Fault as fault:
             reading.missing.append(f"{candidate.origin} is left out: {fault}")
             continue
@@ -175,7 +184,7 @@ def _digest(program: Path) -> str:
     return hashlib.sha256(b"".join(program.read_bytes().split())).hexdigest()
 
 
-def _add_python(reading: Reading, material: Material) -> None:
+def _add_python(reading: Reading, material: Material, trust: bool) -> None:
     files = list(material.python)
     for text in material.texts:
         blocks = [block for block in _FENCED.findall(text.content) if "import torch" in block]
@@ -185,13 +194,15 @@ def _add_python(reading: Reading, material: Material) -> None:
         if not blocks and re.search(r"^import torch", text.content, re.MULTILINE):
             reading.missing.append(f"{text.origin} has Python, but not in a code fence")
     for file in files:
-        if re.search(rb"\binputs\b", file.path.read_bytes()):
-            reading.python.append(file)
-        else:
+        if not re.search(rb"\binputs\b", file.path.read_bytes()):
             reading.missing.append(f"{file.origin} defines no inputs(), so it cannot be exported")
+        elif not (file.is_own or trust):
+            reading.missing.append(f"{file.origin} is only run with --trust")
+        else:
+            reading.python.append(file)
 
 
-def _not_at_hand(material: Material, reading: Reading) -> Iterator[str]:
+def _not_at_hand(material: Material) -> Iterator[str]:
     whole = "\n".join(text.content for text in material.texts)
     origins = " ".join(file.origin for file in material.programs)
     links = find_links(whole)
@@ -200,6 +211,9 @@ def _not_at_hand(material: Material, reading: Reading) -> Iterator[str]:
     for name in archives_named(whole):
         if name not in origins and all(name != link.name for link in links):
             yield f"the attachment {name} is named, but is not part of this text"
+
+
+def _unread_inputs(reading: Reading) -> Iterator[str]:
     if not any(candidate.kind is Kind.PROGRAM for candidate in reading.candidates):
         for name in dict.fromkeys(name for command in reading.commands for name in command.files):
             yield f"a command reads {name}, which is not here"

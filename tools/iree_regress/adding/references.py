@@ -2,84 +2,142 @@
 
 import math
 import re
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from iree_regress.adding.draft import Draft, Reference
+from iree_regress.adding.setups import can_run
 from iree_regress.faults import Fault
 from iree_regress.linting.references import is_constant
-from iree_regress.reference.oracle import live_values
+from iree_regress.reference.oracle import expected_values
+from iree_regress.reference.values import Values
 from iree_regress.repro.digests import with_named_files
+from iree_regress.result import Result
 from iree_regress.torch_dialect import syntax
 from iree_regress.torch_dialect.generate import Untranslatable, generate_reference
 from iree_regress.torch_dialect.tensor_types import TensorType
 from iree_regress.torch_dialect.tolerance import derive_tolerance
 
+MOST_ELEMENTS = 500_000_000
 # A compile failure is not worth moving more than this through torch and every release.
 MOST_ELEMENTS_UNASKED = 20_000_000
 
 
-def generated_reference(draft: Draft, scratch: Path, *, needed: bool) -> Reference:
-    """Raises Untranslatable with the reason why the repro has to do without."""
-    if not needed and _input_elements(draft) > MOST_ELEMENTS_UNASKED:
-        raise Untranslatable("its inputs are large, and the bug shows without a run")
-    text = generate_reference(draft.program, draft.entry or None)
-    try:
-        reference = with_tolerance(draft, Reference(text, is_generated=True), scratch)
-    except Fault as fault:
-        raise Untranslatable(f"the generated reference fails: {_without_place(fault)}") from None
-    path = replace(draft, reference=reference).write(scratch, "trial").references[0]
-    values = live_values([path])[path]
-    if isinstance(values, Fault):
-        raise Untranslatable(f"the generated reference fails: {_without_place(values)}")
-    if not (values.results or values.updated) or (is_constant(values) and not needed):
-        raise Untranslatable("its outputs are constant, which a broken kernel can match too")
-    return reference
+@dataclass
+class References:
+    scratch: Path
+    given: Path | None
+    compile_only: bool
+    known: dict[Path, Reference | str] = field(default_factory=dict)
+    """For each program its reference, or why it has none."""
 
+    def needed_for(self, draft: Draft) -> Draft:
+        """Where the bug is in the values."""
+        return self._attached(draft, needed=True)
 
-def given_reference(path: Path) -> Reference:
-    """With the files beside it that it names or imports."""
-    inputs = {f"Inputs/{name}": file for name, file in neighbours(path).items()}
-    return Reference(path.read_text("utf-8-sig", "replace"), inputs)
+    def wanted_for(self, draft: Draft, try_out: Callable[[Draft], Result]) -> Draft:
+        """Where the bug is already found, so that a generated reference must not get in the way."""
+        draft = draft if draft.reference else self._attached(draft, needed=False)
+        if not (draft.reference and draft.reference.is_generated):
+            return draft
+        try:
+            result = try_out(draft)
+        except Fault as fault:
+            self.known[draft.program] = f"the generated reference does not fit: {_cause(fault)}"
+            return replace(draft, reference=None)
+        if not any(subject.startswith("argument") for subject in result.failing):
+            return draft
+        comment = f"IREE {result.iree} overwrites an argument here, which is another bug."
+        spared = _with_setting(draft.reference, comment, "CHECK_ARGUMENTS = False")
+        return replace(draft, reference=spared)
+
+    def why_none(self, draft: Draft) -> str:
+        if self.compile_only:
+            return "--compile-only was given"
+        cause = self.known.get(draft.program)
+        if not isinstance(cause, str):
+            return "its flags give no module that every machine can run"
+        return f"{cause}; --reference FILE gives it a torch reference"
+
+    def _attached(self, draft: Draft, *, needed: bool) -> Draft:
+        if self.compile_only or draft.tool == "iree-opt" or not (can_run(draft) or self.given):
+            return draft
+        if draft.program not in self.known:
+            try:
+                self.known[draft.program] = self._made(draft, needed)
+            except Untranslatable as cause:
+                self.known[draft.program] = str(cause)
+        reference = self.known[draft.program]
+        return draft if isinstance(reference, str) else replace(draft, reference=reference)
+
+    def _made(self, draft: Draft, needed: bool) -> Reference:
+        if not self.given:
+            return _generated(draft, self.scratch, needed=needed)
+        reference = Reference(self.given.read_text("utf-8-sig", "replace"), neighbours(self.given))
+        try:
+            return measured(draft, reference, self.scratch)
+        except Fault as fault:
+            raise Fault(f"the reference {self.given.name} fails: {_cause(fault)}") from None
 
 
 def neighbours(path: Path) -> dict[str, Path]:
+    """The files that it names or imports, by their paths from its folder."""
     folder = path.resolve().parent
     files = with_named_files([path]) - {path.resolve()}
-    inside = (file for file in files if file.is_relative_to(folder))
-    return {file.relative_to(folder).as_posix().removeprefix("Inputs/"): file for file in inside}
+    return {f.relative_to(folder).as_posix(): f for f in files if f.is_relative_to(folder)}
 
 
-def with_tolerance(
-    draft: Draft, reference: Reference, scratch: Path, id: str = "trial"
+def measured(
+    draft: Draft, reference: Reference, scratch: Path, *, keep_tolerance: bool = False
 ) -> Reference:
-    """Rounding noise is not a bug."""
-    if re.search(r"^TOLERANCE\b", reference.text, re.MULTILINE):
-        return reference
-    path = replace(draft, reference=reference).write(scratch, id).references[0]
-    if not (tolerance := derive_tolerance(path)):
-        return reference
-    return with_setting(
-        reference,
-        "(rtol, atol), from torch's own error against a wider type.",
-        f"TOLERANCE = {tolerance}",
-    )
+    """With a tolerance that leaves room for rounding noise, which is not a bug."""
+    if not (keep_tolerance or re.search(r"^TOLERANCE\b", reference.text, re.MULTILINE)):
+        path = replace(draft, reference=reference).write(scratch, "trial").references[0]
+        if tolerance := derive_tolerance(path):
+            comment = "(rtol, atol), from torch's own error against a wider type."
+            reference = _with_setting(reference, comment, f"TOLERANCE = {tolerance}")
+    values = _values(replace(draft, reference=reference), scratch)
+    dtypes = {array.dtype.name for array in (*values.arguments, *values.results)}
+    return replace(reference, has_f64=bool(dtypes & {"float64", "complex128"}))
 
 
-def with_setting(reference: Reference, comment: str, assignment: str) -> Reference:
+def lost_updates(draft: Draft, result: Result, scratch: Path) -> list[str]:
+    """The arguments that the reference updates, and a torch-dialect program never writes."""
+    differing = re.findall(r"^(argument (\d+)(?: \(.*?\))?):", result.diagnosis, re.MULTILINE)
+    if not differing or "!torch." not in (text := syntax.outline(draft.program)):
+        return []
+    function = syntax.entry_function(text, draft.entry or None)
+    writes = rf"(?:overwrites|torch\.aten\.\w+_(?:\.\w+)?) ({syntax.VALUE})"
+    written, names = re.findall(writes, function.body), list(function.arguments)
+    updated = _values(draft, scratch).updated
+    return [s for s, n in differing if int(n) in updated and names[int(n)] not in written]
+
+
+def _generated(draft: Draft, scratch: Path, *, needed: bool) -> Reference:
+    """Raises Untranslatable with the reason why the repro has to do without."""
+    text = generate_reference(draft.program, draft.entry or None)
+    if (elements := _input_elements(draft)) > (MOST_ELEMENTS if needed else MOST_ELEMENTS_UNASKED):
+        raise Untranslatable(f"its inputs are large ({elements:,} elements)")
+    try:
+        reference = measured(draft, Reference(text, is_generated=True), scratch)
+        values = _values(replace(draft, reference=reference), scratch)
+    except Fault as fault:
+        raise Untranslatable(f"the generated reference fails: {_cause(fault)}") from None
+    if not (values.results or values.updated) or (is_constant(values) and not needed):
+        raise Untranslatable("its outputs are constant, which a broken kernel can match too")
+    if reference.has_f64 and not needed:
+        raise Untranslatable("to compare f64 takes a flag, which the report's compile lacks")
+    return reference
+
+
+def _values(draft: Draft, scratch: Path) -> Values:
+    repro = draft.write(scratch, "trial")
+    return expected_values(repro, repro.references[0])
+
+
+def _with_setting(reference: Reference, comment: str, assignment: str) -> Reference:
     return replace(reference, text=f"{reference.text.rstrip()}\n\n\n# {comment}\n{assignment}\n")
-
-
-def arguments_written(program: Path, entry: str) -> set[int] | None:
-    """The positions that a torch-dialect program writes back to; None for another dialect."""
-    text = syntax.outline(program)
-    if "!torch." not in text:
-        return None
-    function = syntax.entry_function(text, entry or None)
-    written = re.findall(
-        rf"(?:overwrites|torch\.aten\.\w+_(?:\.\w+)?) ({syntax.VALUE})", function.body
-    )
-    return {position for position, name in enumerate(function.arguments) if name in written}
 
 
 def _input_elements(draft: Draft) -> int:
@@ -89,5 +147,6 @@ def _input_elements(draft: Draft) -> int:
     return sum(math.prod(size or 1 for size in kind.shape) for kind in types)
 
 
-def _without_place(fault: Fault) -> str:
-    return re.sub(r"^.*?\.py(:\d+)?: ", "", str(fault).partition("\n")[0])[:300]
+def _cause(fault: Fault) -> str:
+    """Without the path of the scratch copy."""
+    return re.sub(r"^/.*?\.(py|mlir)(:\d+)?: ", "", str(fault).partition("\n")[0])[:300]

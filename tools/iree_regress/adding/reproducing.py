@@ -7,13 +7,14 @@ from pathlib import Path
 
 from iree_regress.adding.complaint import Complaint
 from iree_regress.adding.draft import Draft
+from iree_regress.adding.toolchains import Toolchains
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.session import Session
 from iree_regress.faults import Fault
 from iree_regress.progress import notice
-from iree_regress.result import Outcome, Result
+from iree_regress.result import Result
 from iree_regress.targets import Target
-from iree_regress.toolchain.releases import CHIP_FLAGS
+from iree_regress.toolchain.releases import CHIP_FLAGS, is_nightly
 from iree_regress.toolchain.toolchain import Toolchain
 
 # Far from the report only this many set-ups are tried, the likeliest ones.
@@ -50,21 +51,25 @@ class Search:
     """By set-up."""
     unavailable: list[str] = field(default_factory=list)
 
-    def find(
-        self, setups: Sequence[Setup], near: Sequence[Toolchain], far: Sequence[Toolchain]
-    ) -> Reproduction | None:
-        """A failure of the reported kind counts, but one with the reported message counts first."""
-        fallback = None
-        for toolchain in [*near, *far]:
-            if fallback and toolchain not in near:
-                break
-            for found in self._on(
-                toolchain, setups if toolchain in near else setups[:SETUPS_FAR_AWAY]
-            ):
-                if found.by_message or not self.complaint.messages:
+    def find(self, setups: Sequence[Setup], toolchains: Toolchains) -> Reproduction | None:
+        """A failure of the reported kind counts, but one with the reported message counts first.
+
+        Far from the report, a failure of the same kind is likelier to be another bug.
+        """
+        has_message = bool(self.complaint.messages)
+        alike = None
+        for toolchain in toolchains.near:
+            for found in self._on(toolchain, setups):
+                if found.by_message or not has_message:
                     return found
-                fallback = fallback or found
-        return fallback
+                alike = alike or found
+        if alike or (toolchains.is_placed and not has_message):
+            return alike
+        for toolchain in toolchains.far:
+            for found in self._on(toolchain, setups[:SETUPS_FAR_AWAY]):
+                if found.by_message or not toolchains.is_placed:
+                    return found
+        return None
 
     def without_idle_flags(self, found: Reproduction) -> Reproduction:
         """Each flag that the failure does not need would only keep releases from taking part."""
@@ -94,8 +99,8 @@ class Search:
             with toolchain.open():
                 pass
         except Fault as fault:
-            if toolchain.version.final and not toolchain.version.dated:
-                raise
+            if not is_nightly(toolchain.version):
+                raise Fault(f"{fault}\n--iree installed works without fetching") from None
             self.unavailable.append(str(fault).partition("\n")[0])
             return
         for setup in setups:
@@ -103,15 +108,13 @@ class Search:
             result = self.evaluate(draft, setup.target, toolchain)
             self.tried.setdefault(str(setup), []).append(result)
             exact = self.complaint.by_message(result)
-            if result.outcome is Outcome.UNSUPPORTED and not self.complaint.messages:
-                continue
             if symptom := exact or self.complaint.by_kind(result):
                 shown = replace(setup, draft=replace(draft, bugs=(symptom,)))
                 yield Reproduction(shown, toolchain, result, by_message=bool(exact))
 
 
 def _taken_by(toolchain: Toolchain, draft: Draft) -> tuple[str, ...]:
-    """A flag that this release lacks cannot be what makes it fail."""
+    """A flag or a value that this release lacks cannot be what makes it fail."""
     if draft.tool == "iree-opt":
         return draft.flags
     respelled = {flag for spellings in CHIP_FLAGS.values() for flag in spellings}
@@ -119,7 +122,7 @@ def _taken_by(toolchain: Toolchain, draft: Draft) -> tuple[str, ...]:
         return tuple(
             flag
             for flag in draft.flags
-            if (name := flag.partition("=")[0]) in respelled or programs.knows(name)
+            if flag.partition("=")[0] in respelled or not programs.complaint_about(flag)
         )
 
 

@@ -9,6 +9,7 @@ from iree_regress.adding.find_commands import Command
 from iree_regress.adding.find_programs import Kind
 from iree_regress.adding.reading import Candidate, Overrides, Reading
 from iree_regress.adding.reproducing import Setup
+from iree_regress.repro.patterns import Symptom
 from iree_regress.result import Outcome
 from iree_regress.targets import DEFAULT_TARGETS, FAMILIES, NO_TARGET, Target
 from iree_regress.toolchain.releases import BACKEND_FLAG, CHIP_FLAGS
@@ -19,7 +20,10 @@ SECONDS_FOR_A_HANG = 20
 # A record has to hold on every machine, so a widespread CPU stands in for the reporter's own.
 _STAND_IN_FOR_HOST = "--iree-llvmcpu-target-cpu=znver4"
 _TUNING = re.compile(r"--iree-llvmcpu-target-(cpu|triple|abi)")
-_NO_MODULE_TO_RUN = re.compile(rf"{_TUNING.pattern}|--compile-(to|mode)|--iree-execution-model")
+_NO_MODULE_TO_RUN = re.compile(
+    rf"{_TUNING.pattern}|--compile-(to|mode)|--iree-execution-model"
+    r"|.*-(demote|promote)-(?!.*=false)"  # It takes other types than the program names.
+)
 
 
 def setups_for(reading: Reading, overrides: Overrides) -> list[Setup]:
@@ -30,6 +34,9 @@ def setups_for(reading: Reading, overrides: Overrides) -> list[Setup]:
         for order, command in enumerate(reading.commands):
             if candidate.kind is Kind.DISPATCH and command.tool != "iree-opt":
                 continue
+            if Outcome.WRONG in reading.complaint.outcomes and command.backends:
+                # A frontend's mistake shows on the CPU too, and that device is at hand.
+                command = replace(command, backends=(*command.backends, "cpu"))
             for variant, (draft, target) in enumerate(_variants(base, command, overrides)):
                 rank = (candidate.kind, place + order + variant)
                 ranked.append((rank, Setup(candidate.origin, draft, target)))
@@ -61,6 +68,8 @@ def _base_draft(candidate: Candidate, text: str, reading: Reading, overrides: Ov
         devices=overrides.devices or min(max(map(int, promised), default=0) + 1, 99),
         entry=overrides.entry or (public[0] if is_ambiguous else ""),
         timeout=overrides.timeout or (SECONDS_FOR_A_HANG if hangs else None),
+        # Such a line has the module loaded, even where it has no reference.
+        bugs=(Symptom(Outcome.RUN_ERROR, ""),) * reading.complaint.concerns_run_time,
     )
 
 

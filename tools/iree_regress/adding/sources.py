@@ -1,14 +1,15 @@
 """From what the user named to the material that it holds."""
 
+import os
 import re
-import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import IO
 
 from iree_regress.adding import archives, converting
 from iree_regress.adding.find_programs import find_programs, opens_with_ir
-from iree_regress.adding.material import File, Material, Text
+from iree_regress.adding.material import File, Material, Text, plain_text
 from iree_regress.faults import Fault
 from iree_regress.repro import source
 from iree_regress.toolchain.toolchain import Toolchain
@@ -30,15 +31,15 @@ class Gatherer:
 
     def add_source(self, name: str) -> None:
         if name == "-":
-            path = self.material.new_file()
-            with path.open("wb") as file:
-                shutil.copyfileobj(sys.stdin.buffer, file)
-            self.add_file(File("standard input", path))
-        elif Path(name).is_dir():
+            self._add_stream("standard input", sys.stdin.buffer)
+        elif os.path.isdir(name):
             raise Fault(f"{name} is a folder: name one file, or an archive")
-        elif Path(name).exists():
+        elif os.path.exists(name) and not os.path.isfile(name):
+            with open(name, "rb") as pipe:
+                self._add_stream(name, pipe)
+        elif os.path.exists(name):
             self.material.name = Path(name).name.partition(".")[0]
-            self.add_file(File(name, Path(name).absolute()))
+            self.add_file(File(name, Path(name).absolute(), is_own=True))
         elif issue := _ISSUE.fullmatch(name):
             self._add_issue(issue)
         else:
@@ -50,7 +51,7 @@ class Gatherer:
         material.programs, material.python, material.missing = [], [], []
         material.program_is_given = True
         known = len(material.texts)
-        self.add_file(File(str(path), path.absolute()))
+        self.add_file(File(str(path), path.absolute(), is_own=True))
         if not (material.programs or material.python):
             pasted = material.texts[known:]
             for found in (found for text in pasted for found in find_programs(text.content)[0]):
@@ -71,7 +72,9 @@ class Gatherer:
         elif source.is_bytecode(file.path):
             converting.bytecode_to_text(file, text := material.new_file(".mlir"), self.readers)
             material.programs.append(File(file.origin, text))
-        elif archives.is_archive(file.path) and not in_archive:
+        elif archives.is_archive(file.path):
+            if in_archive:
+                raise Fault(f"{file.origin}: an archive inside an archive is not unpacked")
             for member in archives.unpack(file, material):
                 self._add_if_readable(member, in_archive=True)
         elif b"\0" in head[:4096]:
@@ -84,8 +87,15 @@ class Gatherer:
             told = [line for line in comments if not re.match(r"\s*CHECK", line)]
             if told:
                 material.texts.append(Text(f"the comments of {file.origin}", "\n".join(told)))
+        elif suffixes[-1:] == [".mlir"] and content.strip() and not any(find_programs(content)):
+            material.programs.append(file)  # In a dialect of its own; the compiler will tell.
         else:
-            material.texts.append(Text(file.origin, content))
+            material.texts.append(Text(file.origin, plain_text(content)))
+            if file.path.stat().st_size > TEXT_READ:
+                material.missing.append(f"{file.origin}: read up to {TEXT_READ:,} bytes")
+
+    def _add_stream(self, origin: str, stream: IO[bytes]) -> None:
+        self.add_file(File(origin, archives.store(stream, origin, self.material)))
 
     def _add_if_readable(self, file: File, *, in_archive: bool = False) -> None:
         try:

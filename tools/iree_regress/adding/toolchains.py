@@ -21,6 +21,8 @@ class Toolchains:
     near: list[Toolchain]
     """The reported one, its neighbours, and the installed one."""
     far: list[Toolchain]
+    is_placed: bool
+    """The report has a version or a date, so it is known which releases are near it."""
 
 
 def sweep_range(specs: Sequence[str]) -> list[Toolchain]:
@@ -38,10 +40,12 @@ def in_order_of_trial(
 ) -> Toolchains:
     by_version = {toolchain.version: toolchain for toolchain in swept}
     ordered = [by_version[v] for v in nearest_first(list(by_version), reported, day)]
-    near = ordered[: NEAREST if reported.version or day else 1]
+    is_placed = bool(reported.version or day)
+    near = ordered[: NEAREST if is_placed else 1]
     version = reported.version
     if version and not bounded and is_nightly(version) and version > RELEASES[0]:
         near.insert(0, by_version.get(version) or Toolchain.release(version))
     near += [toolchain for toolchain in swept if toolchain.local]
     near = list(dict.fromkeys(near))
-    return Toolchains(swept, near, [toolchain for toolchain in ordered if toolchain not in near])
+    far = [toolchain for toolchain in ordered if toolchain not in near]
+    return Toolchains(swept, near, far, is_placed)

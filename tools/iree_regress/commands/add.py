@@ -33,7 +33,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     help="The corpus to write to. Default: the one around the current folder.",
 )
 @click.option("--dry-run", is_flag=True, help="Show every guess; compile and write nothing.")
-@click.option("--trust", is_flag=True, help="Run Python that comes with a report.")
+@click.option("--trust", is_flag=True, help="Run a report's Python, and keep all of its IR.")
 @click.option("--program", type=_FILE, help="The program, in place of those in the report.")
 @click.option(
     "--candidate", type=click.IntRange(1), metavar="N", help="Only the report's Nth program."
@@ -61,6 +61,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 )
 @options.workers
 @options.no_cache
+@options.json_file
 def command(source: str, into: Path | None, iree: tuple[str, ...], **given: Any) -> None:
     """Turn an issue, a file or a model into a verified repro.
 
@@ -92,8 +93,7 @@ def command(source: str, into: Path | None, iree: tuple[str, ...], **given: Any)
             workers=given["workers"] or default_workers(),
             reference=given["reference"],
             compile_only=given["compile_only"],
-            # A Python file that the user names is the user's own.
-            trust=given["trust"] or str(given["program"] or source).endswith(".py"),
+            json_file=given["json_file"],
             guard=given["guard"],
             reduce=given["reduce"],
         )

@@ -1,0 +1,29 @@
+"""A PyTorch file as a program and its reference."""
+
+import re
+from pathlib import Path
+
+from iree_regress.adding.draft import Draft, Reference
+from iree_regress.adding.material import File
+from iree_regress.adding.references import measured, neighbours
+from iree_regress.faults import Fault
+from iree_regress.progress import notice
+from iree_regress.torch_dialect.model_reference import export, model_reference
+
+
+def exported_model(model: File, name: str, program: Path, scratch: Path) -> Reference:
+    """Writes `program`. The user's file is kept as it is, in a folder of its own under Inputs/."""
+    beside = neighbours(model.path) if model.is_own else {}
+    source = f"Inputs/{name}/{'main_model' if 'model.py' in beside else 'model'}.py"
+    files = {f"Inputs/{name}/{place}": path for place, path in beside.items()}
+    reference = Reference(model_reference(source), files | {source: model.path})
+    program.touch()
+    draft = Draft(program, reference=reference)
+    notice(f"exporting {model.origin}")
+    try:
+        export(draft.write(scratch, "trial").references[0], program)
+        sets_tolerance = re.search(rb"^TOLERANCE\b", model.path.read_bytes(), re.MULTILINE)
+        return measured(draft, reference, scratch, keep_tolerance=bool(sets_tolerance))
+    except Fault as fault:
+        cause = re.sub(r"^(main_)?model\.py:", "line ", str(fault))
+        raise Fault(f"{model.origin} cannot be exported: {cause}") from None
