@@ -2,9 +2,9 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import Project
 
 from iree_regress.toolchain.store import store_folder
+from support import Project
 
 settings.register_profile(
     "seeded",

@@ -11,7 +11,8 @@ from iree_regress.repro import source
 from iree_regress.repro.substitutions import names_in
 from iree_regress.result import Failure, Outcome
 
-_FILECHECK_ERROR = re.compile(r":(\d+):(?:\d+:)? error: ([\w-]+: .*|no check strings.*)")
+# LLVM's gives a column and the prefix; the Python one gives neither.
+_FILECHECK_ERROR = re.compile(r":(\d+):(?:\d+: error: (?:[\w-]+: |no check strings)| error: )")
 
 
 def check_run_lines(work: Workspace) -> list[Failure]:

@@ -1,0 +1,86 @@
+import pytest
+
+from support import DOUBLE, LAST_WITH_GFX940, reference
+
+RECORD = ("history", "repros", "--iree", "installed", "--target", "cpu", "--record")
+ISSUE = "// ISSUE: https://example.com/1\n"
+
+
+def problems(project, *options):
+    ran = project.cli("lint", *options, with_json=True)
+    assert ran.code == bool(ran.json["problems"])
+    return ran.json["problems"]
+
+
+def test_records_guards_twins_and_orphans(project):
+    project.add("open", f"{ISSUE}// BUG: check: boom\n// RUN: echo boom; false\n")
+    project.add("guard", f"{ISSUE}// RUN: true\n")
+    project.cli(*RECORD)
+    assert problems(project) == []
+    project.add("lonely", "// RUN: test 1\n")
+    project.add("misdescribed", f"{ISSUE}// BUG: check: bang\n// RUN: false\n")
+    project.add("twin", f"// Other words.\n{ISSUE}// RUN: true\n")
+    project.cli(*RECORD)
+    project.add("new", "// RUN: test 2\n// CHECK: unread\n")
+    project.add("typo", "// Bug: error\n")
+    project.write("golden/gone.json", "{}")
+    project.write("suites/bad.toml", "target = ['cpu']")
+    found = problems(project)
+    wanted = [
+        "typo.mlir:1:",
+        "gone.json: it is orphaned",
+        "lonely.mlir: it never reproduced",
+        "line 2 matches on no recorded",
+        "no RUN line calls FileCheck",
+        "new.mlir: it has no record",
+        "same program as guard",
+        "unknown key 'target'",
+    ]
+    assert len(found) == len(wanted), found
+    assert all(text in line for text, line in zip(wanted, found, strict=True)), found
+
+
+def test_an_edit_outdates_every_release_until_each_is_recorded_again(project):
+    path = project.add("a", "// RUN: echo one; false\n")
+    project.cli(*RECORD, "--iree", LAST_WITH_GFX940)
+    path.write_text("// New prose.\n" + path.read_text())
+    assert problems(project) == []
+    path.write_text("// RUN: echo two; false\n")
+    assert "edited after it was recorded" in problems(project)[0]
+    project.cli(*RECORD)
+    (problem,) = problems(project)
+    assert project.cli(*problem.partition("iree-regress ")[2].split()).code == 0
+    assert problems(project) == []
+
+
+@pytest.fixture
+def weak_checks(project):
+    check = "// RUN: FileCheck %s --input-file=%{ir:flow}\n"
+    project.add("sound", f"{check}// CHECK: arith.addf\n{DOUBLE}", reference("return x + x"))
+    project.add("forbids", f"{check}// CHECK-NOT: arith.mulf\n{DOUBLE}")
+    project.add(
+        "vacuous",
+        f"{check}// CHECK: {{{{.*}}}}\n{DOUBLE}",
+        reference("return x + x") + "TOLERANCE = (5, 5)\n",
+    )
+    project.add("constant", DOUBLE, reference("return x + x", "torch.ones(4)"))
+    project.add("unseeded", DOUBLE, reference("return x + x", "torch.randn(4)"))
+    project.write("repros/misnamed.py", reference("return x"))
+    return project
+
+
+def test_weak_references_and_checks(weak_checks):
+    found = [
+        p
+        for p in problems(weak_checks, "--mutate")
+        if "no record" not in p and "same program" not in p
+    ]
+    wanted = [
+        "constant.mlir: every output",
+        "misnamed.py: no repro uses",
+        "unseeded.mlir: its reference is not reproducible",
+        "vacuous.mlir: RUN 1 still passes",
+        "vacuous.mlir: result 0 still matches",
+    ]
+    assert len(found) == len(wanted), found
+    assert all(text in line for text, line in zip(wanted, found, strict=True)), found
