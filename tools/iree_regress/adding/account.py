@@ -71,6 +71,7 @@ def failure(search: Search, uncompared: str) -> list[str]:
 def reproduction(found: Reproduction, complaint: Complaint) -> Iterator[str]:
     yield f"reproduced on IREE {found.toolchain.version}: {found.setup}"
     yield f"  {found.result.diagnosis.splitlines()[0][:300]}"
+    yield f"  BUG: {found.setup.draft.bugs[0]}"
     if not found.by_message and complaint.text.strip():
         yield "  The report has no such message: check that this is its bug."
 

@@ -59,7 +59,13 @@ class Complaint:
     @property
     def concerns_values(self) -> bool:
         """Whether the module may have to be run to see it."""
-        return self.is_silent or self.concerns_run_time or Outcome.WRONG in self.outcomes
+        may_be_wrong = Outcome.WRONG in self.outcomes or self.is_an_assertion
+        return self.is_silent or self.concerns_run_time or may_be_wrong
+
+    @property
+    def is_an_assertion(self) -> bool:
+        """Releases have none, so they go on: to a crash, to invalid IR or to wrong values."""
+        return Outcome.CRASH in self.outcomes and bool(_ASSERTION.search(self.text))
 
     @property
     def is_only_of_values(self) -> bool:
@@ -102,12 +108,10 @@ class Complaint:
         if result.outcome is Outcome.CHECK and result.failing[0].startswith("RUN"):
             return Outcome.ERROR in self.outcomes  # An error of iree-opt.
         if result.outcome is not Outcome.ERROR:
-            return False
+            return result.outcome is Outcome.WRONG and self.is_an_assertion
         if self.messages and self.text and all(map(is_generic, self.messages)):
             return True
-        # Releases have no assertions, so there the verifier catches what a build stopped at.
-        asserts = Outcome.CRASH in self.outcomes and _ASSERTION.search(self.text)
-        return bool(asserts and _INVALID_IR.match(result.diagnosis))
+        return self.is_an_assertion and bool(_INVALID_IR.match(result.diagnosis))
 
 
 def find_complaint(title: str, texts: Sequence[Text]) -> Complaint:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from iree_regress.adding.bug_pattern import bug_symptom
 from iree_regress.adding.draft import Draft
+from iree_regress.adding.guises import other_guises
 from iree_regress.evaluation.session import Session
 from iree_regress.faults import Fault
 from iree_regress.linting.corpus import twins
@@ -17,7 +17,7 @@ from iree_regress.records.record import Record
 from iree_regress.records.recording import record_results, record_values
 from iree_regress.repro.corpus import check_writable, find_repros, load_all
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Outcome, Result
+from iree_regress.result import Result
 from iree_regress.running.explain import trouble_lines
 from iree_regress.running.jobs import Matrix
 from iree_regress.running.ranges import version_ranges
@@ -48,9 +48,8 @@ class Sweep:
         repro = draft.write(scratch, id)
         _check_new(corpus, repro)
         run = self._run(repro)
-        if draft.bugs and (moved := _moved_crashes(_results(run))):
-            bugs = dict.fromkeys([*draft.bugs, *map(bug_symptom, moved)])
-            repro = replace(draft, bugs=tuple(bugs)).write(scratch, id)
+        if more := other_guises(draft.bugs, _results(run)):
+            repro = replace(draft, bugs=(*draft.bugs, *more)).write(scratch, id)
             run = self._run(repro)
         if draft.bugs and not any(result.reproduced for result in _results(run)):
             raise Fault("the failure did not show again in the sweep, so nothing was written")
@@ -107,20 +106,3 @@ def _check_new(corpus: Path, repro: Repro) -> None:
 
 def _results(run: Run) -> list[Result]:
     return [assessment.result for _, assessment in run.assessed]
-
-
-def _moved_crashes(results: Sequence[Result]) -> list[Result]:
-    """Passes are renamed and reordered, so a crash that goes on in the next release is the same."""
-    moved = []
-    for target in dict.fromkeys(result.requested for result in results):
-        lane = [result for result in results if result.requested == target]
-        for ordered in (lane, lane[::-1]):
-            running = None
-            for result in ordered:
-                if result.reproduced and result.outcome in (Outcome.CRASH, Outcome.HANG):
-                    running = result.outcome
-                elif result.outcome is running and bug_symptom(result).pattern:
-                    moved.append(result)
-                else:
-                    running = None
-    return moved

@@ -145,7 +145,11 @@ def _commands(material: Material, overrides: Overrides) -> list[Command]:
         commands = [replace(command, backends=(), chip="") for command in commands]
     if overrides.devices:
         commands = [replace(command, devices=overrides.devices) for command in commands]
-    return list(dict.fromkeys(commands))[:MOST_COMMANDS]
+    files: dict[Command, tuple[str, ...]] = {}
+    for command in commands:
+        bare = replace(command, files=())
+        files[bare] = files.get(bare, ()) + command.files
+    return [replace(command, files=names) for command, names in files.items()][:MOST_COMMANDS]
 
 
 def _add_candidates(reading: Reading, material: Material, trust: bool) -> None:

@@ -22,6 +22,11 @@ def export(reference: Path, program: str) -> None:
     arguments = tuple(tensor.detach().clone() for tensor in given)
     own = _input_names(wrapper["MODEL"], len(arguments) - len(wrapper["STATE"]))
 
+    generator_state = torch.get_rng_state()
+    wrapper["reference"](*(tensor.clone() for tensor in arguments))
+    if not torch.equal(generator_state, torch.get_rng_state()):
+        raise ValueError("it draws random numbers, which no run can match; eval() ends dropout")
+
     class Flat(torch.nn.Module):  # type: ignore[misc]
         def forward(self, *arguments: Any) -> Any:
             return wrapper["reference"].__wrapped__(*arguments)

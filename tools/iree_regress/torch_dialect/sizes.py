@@ -116,6 +116,8 @@ def _rehearse(translation: Translation, types: dict[str, TensorType], shapes: Sh
             except (RuntimeError, TypeError):
                 raise Untranslatable(f"torch has no tensor of the shape {list(shape)}") from None
         for statement in translation.statements:
+            if any(kind and kind.dtype.startswith("q") for kind in statement.results.values()):
+                break  # There is no quantized tensor without data, so only a real run can go on.
             try:
                 exec(str(statement.code), scope)
                 rehearsal.complaint = _departure(statement, scope)
