@@ -3,17 +3,29 @@
 import re
 from collections.abc import Iterator
 
+from iree_regress import process
 from iree_regress.faults import Fault
 
 DIAGNOSIS_LIMIT = 4000
 _LINE_LIMIT = 600
+_LINES_AT_EACH_END = 30_000
 
 _SET_UP_TROUBLE = re.compile(
-    r"No space left on device|Disk quota exceeded|IO failure on output stream|File too large"
+    r"No space left on device|Disk quota exceeded|File too large"
+    r"|IO failure on output stream(?!: Bad address)"  # That one is a wild pointer of IREE's.
     r"|failed to create temporary file|Too many open files|Read-only file system"
     r"|Cannot allocate memory|std::bad_alloc|LLVM ERROR: out of memory"
     r"|error while loading shared libraries|fork: .*Resource temporarily unavailable"
     r"|RESOURCE_EXHAUSTED; (?:libc|system) allocator failed"
+    r"|cannot map zero-fill pages|failed to map segment|pthread_create failed"
+)
+# The compiler starts its linker through a shell, and prints the status as `system` returns it.
+_LINKER_STATUS = re.compile(r"^Linking failed; .* exit code (-?\d+)", re.MULTILINE)
+_OUTSIDE = [int(number) for number in process.OUTSIDE_SIGNALS]
+_LINKER_TROUBLE = (
+    dict.fromkeys((-1, 126 << 8, 127 << 8), "could not be started")
+    | dict.fromkeys(_OUTSIDE, "was ended from outside")
+    | {(128 + number) << 8: "was ended from outside" for number in _OUTSIDE}
 )
 _UNKNOWN_TO_RELEASE = re.compile(
     r"Unknown command line argument|: for the -+[\w-]+ option: "
@@ -41,6 +53,9 @@ def raise_if_set_up_failed(output: str, program: str) -> None:
             # One crash prints the C library's memory, with every error text in it.
             if _SET_UP_TROUBLE.search(line) and line.isprintable():
                 raise Fault(f"{program} failed because of this machine, not IREE: {line}")
+    if (link := _LINKER_STATUS.search(output)) and int(link[1]) in _LINKER_TROUBLE:
+        command = output[link.end() :].lstrip(":\n").partition("\n")[0].partition(" -")[0]
+        raise Fault(f"the linker of {program} {_LINKER_TROUBLE[int(link[1])]}: {command[:300]}")
 
 
 def is_unknown_to_release(output: str) -> bool:
@@ -84,6 +99,7 @@ def _is_error(line: str) -> bool:
 
 def _message_lines(output: str) -> Iterator[str]:
     lines = output.splitlines()
+    del lines[_LINES_AT_EACH_END:-_LINES_AT_EACH_END]
     in_dump = False
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         line = line[: 4 * _LINE_LIMIT]
