@@ -31,9 +31,11 @@ class Stage(StrEnum):
     COMMIT = "commit"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Method:
     quick: bool = False
+    latest: bool = False
+    """With `quick`: the last change between releases, where there may be several."""
     workers: int = 1
     last_stage: Stage = Stage.COMMIT
     build: Build | None = None
@@ -50,22 +52,24 @@ def find_boundary(
     session: Session,
     seconds: float | None = None,
     like: Result | None = None,
+    known: Result | None = None,
 ) -> Bisection:
-    """One change between two toolchains, as narrow as `seconds` allow.
+    """The last change between two toolchains, as narrow as `seconds` allow.
 
     `like` is the result on one of the two. If that is a failure, it is the one looked for,
-    whatever the repro's BUG lines say.
+    whatever the repro's BUG lines say. A failure like `known` counts as good.
     """
     target = fixed_chip(repro, target, new, flags, session)
     likes = {target.family: like} if like and like.outcome is not Outcome.PASS else {}
-    words = ["iree-regress", "bisect", shown_path(repro.path), "--quick"]
+    words = ["iree-regress", "bisect", shown_path(repro.path)]
     words += ["--old", old.spec, "--new", new.spec]
     for example in likes.values():
         words += ["--like", (old if example.iree == old.version.name else new).spec]
     words += [*["--target", str(target)] * (not repro.plain), *(f"--flag={f}" for f in flags)]
     bisection = Bisection(repro, shlex.join(words))
-    prober = Prober(repro, flags, session, likes, seconds)
-    search_toolchains(bisection, prober, line_between(old, new), [target], Method(quick=True))
+    prober = Prober(repro, flags, session, likes, seconds, known)
+    method = Method(quick=True, latest=True)
+    search_toolchains(bisection, prober, line_between(old, new), [target], method)
     return bisection
 
 
@@ -89,7 +93,7 @@ def search_toolchains(
                 builder = Builder(prober, method.build, clone, targets)
             stages.append(partial(_narrow_to_commits, prober, builder))
         if method.quick:
-            release_stage.search(bisection, prober, line, targets)
+            release_stage.search(bisection, prober, line, targets, latest=method.latest)
         else:
             release_stage.sweep(bisection, prober, line, targets, method.workers)
         for narrow in stages:

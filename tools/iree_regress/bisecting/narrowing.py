@@ -27,6 +27,8 @@ def narrowed(
     inside: Sequence[Candidate],
     probe: Callable[[Candidate], Point],
     stage: str,
+    *,
+    latest: bool = False,
 ) -> Change | None:
     """The narrowest change that the candidates show, confirmed; None if a side of it is flaky."""
     points = {0: change.before, len(inside) + 1: change.after}
@@ -38,7 +40,7 @@ def narrowed(
         points[position] = probed[-1]
         return probed[-1].verdict
 
-    steps = narrowing(boundary, change.before.verdict, verdict_at)
+    steps = narrowing(boundary, change.before.verdict, verdict_at, latest=latest)
     limit = ""
     while boundary.untried and not (limit := _reason_to_stop(prober, probed, stage)):
         try:
@@ -46,7 +48,8 @@ def narrowed(
         except Unreachable as error:
             limit = f"{stage} could not be searched to the end: {error}"
             break
-        announce(f"{stage} on {change.target}", probed[-1], boundary.steps_left)
+        left = boundary.untried if latest else boundary.steps_left
+        announce(f"{stage} on {change.target}", probed[-1], left)
     untestable = [points[position] for position in boundary.untestable]
     if boundary.after - boundary.before > len(inside):
         untestable = list({p.name: p for p in (*change.untestable, *untestable)}.values())

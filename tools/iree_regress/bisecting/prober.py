@@ -21,10 +21,15 @@ from iree_regress.toolchain.versions import Version
 
 # Two, since a failure that comes every other time would get past one.
 FRESH_RUNS = 2
+# A repro that has been seen to flake would often get past two by chance.
+FRESH_RUNS_ONCE_FLAKY = 10
 
 
 class Prober:
-    """`likes` holds, by target family, an example of the failure to look for."""
+    """`likes` holds, by target family, an example of the failure to look for.
+
+    `known` is an example of another failure that counts as good, since that one replaced it.
+    """
 
     def __init__(
         self,
@@ -33,18 +38,21 @@ class Prober:
         session: Session,
         likes: Mapping[str, Result],
         seconds: float | None = None,
+        known: Result | None = None,
     ) -> None:
         self.repro, self.flags, self.session, self.likes = repro, tuple(flags), session, likes
+        self.known = known
         self.flaky: list[Flake] = []
         search = digest_of(
             cache.package_digest(),
             cache.repro_state(repro, self.flags),
-            (self.flags, session.filecheck.identity, sorted(session.features)),
+            (self.flags, session.filecheck.identity, sorted(session.features), session.devices),
             {family: (like.outcome, like.signature, like.bugs) for family, like in likes.items()},
+            known and (known.outcome, known.signature, known.bugs),
         )
         self.journal = Journal(search, resume=session.use_cache)
         self._deadline = None if seconds is None else time.monotonic() + seconds
-        self._steady: dict[tuple[str, Target], bool] = {}
+        self._runs: dict[tuple[str, str, Target], list[Point]] = {}
 
     @property
     def out_of_time(self) -> bool:
@@ -62,19 +70,20 @@ class Prober:
 
     def measure(self, toolchain: Toolchain, target: Target, *, fresh: bool = False) -> Point:
         result = evaluate(self.repro, target, toolchain, self.flags, self.session, fresh=fresh)
-        verdict = verdict_of(result, self.likes.get(target.family))
+        verdict = verdict_of(result, self.likes.get(target.family), self.known)
         return Point(result.iree, verdict, reason(result, verdict), result, toolchain=toolchain)
 
     def is_steady(self, point: Point, target: Target) -> bool:
         """Whether fresh runs give its verdict again. If not, it is noted as flaky."""
         assert point.toolchain
-        key = (f"{point.name} {point.toolchain.spec}", target)
-        if key not in self._steady:
-            again = [self.measure(point.toolchain, target, fresh=True) for _ in range(FRESH_RUNS)]
-            self._steady[key] = all(run.verdict is point.verdict for run in again)
-            if not self._steady[key]:
-                self.flaky.append(Flake(str(target), (point, *again)))
-        return self._steady[key]
+        runs = self._runs.setdefault((point.name, point.toolchain.spec, target), [point])
+        has_flaked = any(flake.target == str(target) for flake in self.flaky)
+        wanted = FRESH_RUNS_ONCE_FLAKY if has_flaked else FRESH_RUNS
+        while runs[-1].verdict is point.verdict and len(runs) <= wanted:
+            runs.append(self.measure(point.toolchain, target, fresh=True))
+            if runs[-1].verdict is not point.verdict:
+                self.flaky.append(Flake(str(target), tuple(runs)))
+        return all(run.verdict is point.verdict for run in runs)
 
     def confirmed(
         self, target: Target, before: Point, after: Point, untestable: Sequence[Point]

@@ -39,9 +39,13 @@ def sweep(
     found: Found = []
     for target in targets:
         probed = bisection.probed[target] = [points[toolchain, target] for toolchain in line]
-        for boundary in every_boundary([point.verdict for point in probed]):
+        boundaries = every_boundary([point.verdict for point in probed])
+        # All sides first, since one flaky side raises the bar for the others.
+        for position in sorted({n for each in boundaries for n in (each.before, each.after)}):
+            notice(f"Confirming {probed[position].name} on {target}")
+            prober.is_steady(probed[position], target)
+        for boundary in boundaries:
             before, after = probed[boundary.before], probed[boundary.after]
-            notice(f"Confirming {before.name} and {after.name} on {target}")
             untestable = [probed[position] for position in boundary.untestable]
             if change := prober.confirmed(target, before, after, untestable):
                 found.append((boundary.after, change))
@@ -49,16 +53,21 @@ def sweep(
 
 
 def search(
-    bisection: Bisection, prober: Prober, line: Sequence[Toolchain], targets: Sequence[Target]
+    bisection: Bisection,
+    prober: Prober,
+    line: Sequence[Toolchain],
+    targets: Sequence[Target],
+    *,
+    latest: bool,
 ) -> None:
     found: Found = []
     for target in targets:
-        found += _search_on(bisection, prober, line, target)
+        found += _search_on(bisection, prober, line, target, latest)
     _keep(bisection, prober, found)
 
 
 def _search_on(
-    bisection: Bisection, prober: Prober, line: Sequence[Toolchain], target: Target
+    bisection: Bisection, prober: Prober, line: Sequence[Toolchain], target: Target, latest: bool
 ) -> Found:
     points: dict[int, Point] = {}
 
@@ -85,7 +94,8 @@ def _search_on(
             )
         return []
     outer = Change(target, points[ends.before], points[ends.after])
-    change = narrowed(prober, outer, range(ends.before + 1, ends.after), probe, "Releases")
+    inside = range(ends.before + 1, ends.after)
+    change = narrowed(prober, outer, inside, probe, "Releases", latest=latest)
     if not change:
         return []
     assert change.after.toolchain

@@ -50,14 +50,17 @@ def differing_ends(count: int, probe: Probe) -> Boundary | None:
     return Boundary(oldest[0], newest[0])
 
 
-def narrowing(boundary: Boundary, old: Verdict, probe: Probe) -> Iterator[Boundary]:
+def narrowing(
+    boundary: Boundary, old: Verdict, probe: Probe, *, latest: bool = False
+) -> Iterator[Boundary]:
     """The boundary after each probe, so that a search may stop early with what it has.
 
-    `old` is the verdict at `boundary.before`.
+    `old` is the verdict at `boundary.before`. Halving finds any one of several changes; `latest`
+    walks back from the newer end, and so finds the last.
     """
     while boundary.untried:
         before, after, skipped = boundary.before, boundary.after, boundary.untestable
-        position = _next_position(boundary)
+        position = after - 1 - len(skipped) if latest else _next_position(boundary)
         verdict = probe(position)
         if verdict is Verdict.UNTESTABLE:
             skipped = tuple(sorted((*skipped, position)))

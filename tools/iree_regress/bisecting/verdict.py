@@ -12,11 +12,16 @@ class Verdict(StrEnum):
     UNTESTABLE = "untestable"
 
 
-def verdict_of(result: Result, like: Result | None = None) -> Verdict:
-    """Another failure than the one looked for is never bad. `like` is an example of that one."""
+def verdict_of(result: Result, like: Result | None = None, known: Result | None = None) -> Verdict:
+    """Another failure than the one looked for is never bad.
+
+    `like` is an example of that one, and `known` of a failure that counts as good.
+    """
     if result.outcome is Outcome.PASS:
         unseen = like.outcome.needs_device and result.not_run if like else result.needs_device
         return Verdict.UNTESTABLE if unseen else Verdict.GOOD
+    if known and _fails_alike(result, known) and set(result.failing) <= set(known.failing):
+        return Verdict.GOOD
     is_the_bug = _fails_alike(result, like) if like else result.reproduced
     return Verdict.BAD if is_the_bug else Verdict.UNTESTABLE
 
@@ -45,4 +50,5 @@ def _fails_alike(result: Result, like: Result) -> bool:
         return False
     if like.bugs:
         return bool(set(like.bugs) & set(result.bugs))
-    return result.signature == like.signature
+    # A signature has no numbers, so it cannot tell one RUN line or result from another.
+    return (result.signature, result.failing[:1]) == (like.signature, like.failing[:1])

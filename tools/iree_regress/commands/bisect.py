@@ -17,6 +17,7 @@ from iree_regress.bisecting.lanes import failures_on, fixed_chip, targets_for, w
 from iree_regress.bisecting.prober import Prober
 from iree_regress.commands import FINDING, options
 from iree_regress.commands.terminal import say
+from iree_regress.evaluation.device_choice import DeviceChoice
 from iree_regress.evaluation.session import Session
 from iree_regress.files import write_atomically
 from iree_regress.repro.corpus import load_repro
@@ -25,7 +26,10 @@ from iree_regress.running.results_file import write_json
 from iree_regress.running.runner import default_workers
 from iree_regress.toolchain.selection import select_toolchain
 
-_REPEATED = ("old", "new", "iree", "targets", "flags", "like", "stop_at", "repo", "build")
+_REPEATED = (
+    *("old", "new", "iree", "targets", "flags", "devices", "required"),
+    *("like", "stop_at", "repo", "build"),
+)
 
 
 @click.command("bisect")
@@ -40,6 +44,8 @@ _REPEATED = ("old", "new", "iree", "targets", "flags", "like", "stop_at", "repo"
 )
 @options.target
 @options.flag
+@options.device
+@options.require_run
 @click.option("--like", metavar="TOOLCHAIN", help="Bad is the failure that this toolchain shows.")
 @click.option("--quick", is_flag=True, help="A binary search for one change, not a sweep for all.")
 @click.option(
@@ -64,6 +70,8 @@ def command(
     iree: tuple[str, ...],
     targets: tuple[str, ...],
     flags: tuple[str, ...],
+    devices: tuple[str, ...],
+    required: tuple[str, ...],
     like: str | None,
     quick: bool,
     stop_at: str | None,
@@ -91,7 +99,8 @@ def command(
     line = [] if revisions else toolchain_line(() if building else iree, old, new)
     check_flags(flags, line)
     bisection = Bisection(repro, _command_to_repeat(path, quick))
-    with Session(use_cache=not no_cache) as session:
+    choice = DeviceChoice.parse(devices, required, lanes)
+    with Session(use_cache=not no_cache, devices=choice) as session:
         if not targets and not like:
             lanes = with_a_bug_line(repro, lanes, session)
         if line:
@@ -105,7 +114,8 @@ def command(
             if building and revisions:
                 boundary.search_revisions(bisection, prober, building, revisions, lanes)
             else:
-                method = Method(quick, workers or default_workers(), stage, building)
+                workers = workers or default_workers()
+                method = Method(quick=quick, workers=workers, last_stage=stage, build=building)
                 boundary.search_toolchains(bisection, prober, line, lanes, method)
         finally:
             if bisection.finished or bisection.changes:

@@ -9,6 +9,7 @@ import click
 
 from iree_regress.commands import FINDING, options
 from iree_regress.commands.terminal import exit_code, paint, say
+from iree_regress.evaluation.device_choice import DeviceChoice
 from iree_regress.evaluation.session import Session
 from iree_regress.faults import Fault
 from iree_regress.files import write_atomically
@@ -32,6 +33,8 @@ _COLOURS = {Status.OK: "green", Status.KNOWN: "yellow", Status.SKIPPED: "cyan"}
 @options.target
 @options.iree
 @options.flag
+@options.device
+@options.require_run
 @options.keyword
 @options.workers
 @options.no_cache
@@ -59,6 +62,8 @@ def command(
     targets: tuple[str, ...],
     iree: tuple[str, ...],
     flags: tuple[str, ...],
+    devices: tuple[str, ...],
+    required: tuple[str, ...],
     keyword: str,
     workers: int | None,
     no_cache: bool,
@@ -75,17 +80,23 @@ def command(
     PATH is a file, a folder or a repro's ID. Default: the whole corpus, on the installed IREE.
     """
     started = time.monotonic()
+    outputs = json_file, junit_file
     try:
         baseline = Baseline.read(baselines)
+        # A run that is killed must not leave an earlier run's results to stand for its own.
+        earlier = [f if f and f.is_file() and not f.is_symlink() else None for f in outputs]
+        _write(Results(interrupted=True), suite_name, shard, *earlier)
         suite = load_suite(suite_name) if suite_name else Suite()
         lanes = [lane.overridden(paths, targets, iree, flags) for lane in suite.lanes]
         whole, troubles = plan_jobs(resolve_lanes(suite, lanes), keyword)
         if not whole and not troubles:
             raise Fault("nothing to evaluate: no repro fits these paths, words, tags and targets")
+        choice = DeviceChoice.parse(devices, required, (job.target for job in whole))
+        choice = choice.requiring(suite.require_run)
     except Fault as fault:
-        # The report has to learn of it, and must not find an earlier run's file in its place.
+        # The report has to learn of it.
         stopped = Results.of(Run([], [Trouble("", str(fault))]))
-        _write(stopped, suite_name, shard, json_file, junit_file)
+        _write(stopped, suite_name, shard, *outputs)
         raise
     shard, share = shard.take(whole) if shard else (None, whole)
     run = Run(share, troubles)
@@ -94,11 +105,11 @@ def command(
     budget = suite.triage_seconds if triage_seconds is None else triage_seconds
     # Where the user asks for one repro, its known failure is what they came to see.
     verbose |= len({job.path for job in whole}) == 1
-    with Session(use_cache=not no_cache, keep_failures=True) as session:
+    with Session(use_cache=not no_cache, keep_failures=True, devices=choice) as session:
         run_jobs(run, session, workers or default_workers(), _show_line, keep_known=verbose)
         session.keep_failures = False
         results = follow_up(run, session, baseline, to_check, budget)
-    _write(results, suite_name, shard, json_file, junit_file)
+    _write(results, suite_name, shard, *outputs)
     _show_details(run, results, verbose)
     tally = explain.tally(run) or "no job"
     part = f" (shard {shard}: {len(share)} of {len(whole)} jobs)" if shard else ""
@@ -131,7 +142,7 @@ def _show_details(run: Run, results: Results, verbose: bool) -> None:
             say(f"\n{paint(explain.headline(assessment), _COLOURS.get(assessment.status, 'red'))}")
             for line in explain.details(job, assessment):
                 say(f"  {line}")
-            for line in [str(row.boundary), *row.boundary.notes] if row.boundary else ():
+            for line in row.boundary.lines if row.boundary else ():
                 say(f"  triage: {line}")
     if results.departures:
         say()

@@ -69,7 +69,8 @@ class JobItem(_Item):
     def runtest(self) -> None:
         status, result = self.assessment.status, self.assessment.result
         if status is Status.KNOWN:
-            pytest.xfail(f"known {result.outcome}: {result.diagnosis.splitlines()[0]}")
+            cause = result.diagnosis.partition("\n")[0]
+            pytest.xfail(f"known {result.outcome}: {cause}")
         if status is Status.SKIPPED:
             pytest.skip(self.assessment.reason)
         if status.fails_the_run:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from iree_regress.records.status import Status
 from iree_regress.running.results_file import Results
 from iree_regress.running.rows import Row
 from iree_regress.running.shards import Shard
@@ -32,6 +33,8 @@ def gaps(results: Results) -> list[str]:
         found.append("a run was interrupted before it had finished")
     if not results.results and not results.faults:
         found.append("there are no results: no run got as far as writing any")
+    if results.results and all(row.status is Status.SKIPPED for row in results.results):
+        found.append(f"every job was skipped, the first because {results.results[0].reason}")
     return found
 
 

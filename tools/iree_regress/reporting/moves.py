@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from iree_regress.records.status import Status
 from iree_regress.running.baseline import Baseline
 from iree_regress.running.rows import Row
 
@@ -18,6 +19,17 @@ def find_moves(rows: Sequence[Row], baseline: Baseline) -> dict[str, list[Row]]:
         if earlier.lane not in tonight:
             moves["In the baseline, but not evaluated now"].append(earlier)
     return dict(sorted(moves.items(), reverse=True))
+
+
+def count_unchecked(rows: Sequence[Row], baseline: Baseline) -> int:
+    """The results that say less than in the baseline: skipped now, or no longer executed."""
+    pairs = ((row, baseline.counterpart(row)) for row in rows)
+    return sum(
+        (row.status is Status.SKIPPED and earlier.status is not Status.SKIPPED)
+        or bool(earlier.result.ran and row.result.not_run)
+        for row, earlier in pairs
+        if earlier
+    )
 
 
 def _move(row: Row, earlier: Row | None) -> str:

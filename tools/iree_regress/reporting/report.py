@@ -9,7 +9,7 @@ from iree_regress.records.status import Status
 from iree_regress.reporting.causes import Cause, group_by_cause
 from iree_regress.reporting.growth import Growth, find_growth
 from iree_regress.reporting.merging import gaps, merge
-from iree_regress.reporting.moves import find_moves
+from iree_regress.reporting.moves import count_unchecked, find_moves
 from iree_regress.running.baseline import Baseline
 from iree_regress.running.jobs import Trouble
 from iree_regress.running.results_file import Results
@@ -69,6 +69,8 @@ class Report:
                 parts.append(f"{counted(len(repros), 'repro')} {verb}")
         if self.run.departures:
             parts.append(f"torch departs from {counted(len(self.run.departures), 'golden')}")
+        if unchecked := count_unchecked(self.run.results, self.baseline):
+            parts.append(f"{counted(unchecked, 'result')} no longer checked")
         if not self.faults and all(row.status is Status.FIXED for row in self.run.findings):
             parts.insert(0, "no regression")
         line = "; ".join(parts)

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Self
 
 from iree_regress.running.results_file import read_results, result_files
-from iree_regress.running.rows import LaneKey, Row
+from iree_regress.running.rows import Boundary, LaneKey, Row
+from iree_regress.toolchain.releases import RELEASES
 from iree_regress.toolchain.versions import Version
 
 
@@ -43,6 +44,15 @@ class Baseline:
         earlier = self.counterpart(row)
         if not (earlier and row.repeats(earlier)):
             return replace(row, since=row.since or today)
-        own = row.boundary and (row.boundary.before or not earlier.boundary)
-        boundary = row.boundary if own or row.digest != earlier.digest else earlier.boundary
+        own = row.boundary if row.boundary and row.boundary.before else None
+        boundary = own or _inherited(row, earlier) or row.boundary
         return replace(row, since=earlier.since, boundary=boundary)
+
+
+def _inherited(row: Row, earlier: Row) -> Boundary | None:
+    """None where the bug may have gone and come back since, or the boundary may lie ahead."""
+    then, now = Version.of(earlier.result.iree), Version.of(row.result.iree)
+    passed_over = any(then < release < now for release in RELEASES)
+    if not earlier.boundary or not earlier.boundary.before or row.digest != earlier.digest:
+        return None
+    return None if passed_over or now < then else earlier.boundary

@@ -9,7 +9,7 @@ from pathlib import Path
 from iree_regress.faults import Fault
 from iree_regress.records.record import Record, load_record
 from iree_regress.repro.conditions import evaluate_list
-from iree_regress.repro.corpus import Location, find_repros
+from iree_regress.repro.corpus import Location, find_repros, load_all
 from iree_regress.repro.directives import comma_list
 from iree_regress.repro.repro import Repro
 from iree_regress.running.suites import Lane, Suite
@@ -86,14 +86,20 @@ def resolve_lanes(suite: Suite, lanes: Sequence[Lane], *, find_all: bool = True)
             toolchains = [known.setdefault(t.spec, t) for t in select_toolchains(lane.iree)]
         locations = None
         if lane.paths or find_all:
-            in_suite = any(lane.paths == own.paths for own in suite.lanes)
-            with _blaming(suite, "paths", in_suite):
-                found = find_repros(lane.paths, suite.corpus, anchored=in_suite)
+            anchored = any(lane.paths == own.paths for own in suite.lanes)
+            with _blaming(suite, "paths", anchored):
+                found = find_repros(lane.paths, suite.corpus, anchored=anchored)
             locations = {location.path: location for location in found}
+            if lane.tags and anchored:
+                with _blaming(suite, "tags", from_suite=True):
+                    _check_tags(lane.tags, found)
         targets = list(dict.fromkeys(map(Target.parse, lane.targets)))
         flags = tuple(map(with_absolute_path, lane.flags))
         matrices.append(Matrix(locations, frozenset(lane.tags), targets, toolchains, flags))
-    check_flags([flag for matrix in matrices for flag in matrix.flags], list(known.values()))
+    in_suite = {with_absolute_path(flag) for lane in suite.lanes for flag in lane.flags}
+    for flag in dict.fromkeys(flag for matrix in matrices for flag in matrix.flags):
+        with _blaming(suite, "flags", flag in in_suite):
+            check_flags([flag], list(known.values()))
     return matrices
 
 
@@ -139,6 +145,14 @@ def with_absolute_path(flag: str) -> str:
     name, _, value = flag.rpartition("=")
     is_file = name and "." in value and len(value) < 255 and Path(value).is_file()
     return f"{name}={Path(value).absolute()}" if is_file else flag
+
+
+def _check_tags(tags: Sequence[str], locations: Sequence[Location]) -> None:
+    """A misspelt tag would leave its repros out of a run that stays green."""
+    repros, malformed = load_all(locations)
+    unused = set(tags).difference(*(repro.tags for repro in repros))
+    if unused and not malformed:
+        raise Fault(f"no repro has the tag {', '.join(sorted(unused))}")
 
 
 def _matches(keyword: str, id: str) -> bool:

@@ -48,7 +48,7 @@ def _add_row(suite: ElementTree.Element, row: Row) -> None:
     elif row.status is Status.SKIPPED:
         _add(case, "skipped", "skip", [row.reason])
     elif row.status.fails_the_run:
-        boundary = [str(row.boundary), *row.boundary.notes] if row.boundary else []
+        boundary = row.boundary.lines if row.boundary else []
         lines = [f"{row.status}: {cause or row.reason}", row.reason, result.diagnosis, *boundary]
         _add(case, "failure", row.status, [*lines, *result.commands, *row.next_steps])
 

@@ -26,11 +26,15 @@ class Boundary:
 
     def __str__(self) -> str:
         if not self.before:
-            return "no boundary"
+            return self.notes[0] if self.notes else "no boundary"
         if self.culprit:
             return f"in commit {self.culprit[:12]}"
         gap = f" ({', '.join(self.untestable)} cannot tell)" if self.untestable else ""
         return f"between {self.before} and {self.after}{gap}"
+
+    @property
+    def lines(self) -> list[str]:
+        return list(dict.fromkeys([str(self), *self.notes]))
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from iree_regress.bisecting.findings import Bisection
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.session import Session
 from iree_regress.faults import Fault
@@ -82,9 +83,11 @@ def _search(
     from iree_regress.bisecting.boundary import find_boundary
 
     try:
-        failure = assessment.result
-        if assessment.status is Status.FIXED:
-            failure = evaluate(job.repro, job.target, old, job.flags, session)
+        failure, known = assessment.result, None
+        if assessment.status is not Status.REGRESSED:
+            recorded = evaluate(job.repro, job.target, old, job.flags, session)
+            changed = assessment.status is Status.CHANGED
+            failure, known = (failure, recorded) if changed else (recorded, None)
         bisection = find_boundary(
             job.repro,
             job.target,
@@ -94,13 +97,14 @@ def _search(
             session=session,
             seconds=max(deadline - time.monotonic(), 0),
             like=failure if failure.outcome.is_failure else None,
+            known=known,
         )
-    except Fault as fault:
+    except (Fault, OSError) as fault:
         return Boundary(notes=(f"not bisected: {fault}",))
     if bisection.flaky:
-        return Boundary(notes=("the verdict varies between runs on one toolchain",))
+        return Boundary(notes=("flaky: the verdict varies between runs on one toolchain",))
     if not bisection.changes:
-        return Boundary(notes=tuple(bisection.notes))
+        return Boundary(notes=(_why_no_change(bisection), *bisection.notes))
     change = bisection.changes[-1]
     return Boundary(
         change.before.name,
@@ -113,8 +117,17 @@ def _search(
     )
 
 
+def _why_no_change(bisection: Bisection) -> str:
+    """Most often the older end no longer does what its record says, on this chip or machine."""
+    [(target, points)] = bisection.probed.items()
+    ends = " and ".join(f"{p.name} is {p.verdict} ({p.reason})" for p in (points[0], points[-1]))
+    return f"no change found: on {target} and this machine, {ends}"
+
+
 def _pointing_at_range(job: Job, row: Row, old: Version) -> Row:
     if row.status is not Status.REGRESSED:
         return row
-    command = command_for(job, "bisect", "--old", old.name, "--new", job.toolchain.spec)
+    new = job.toolchain.spec
+    like = () if row.result.reproduced else ("--like", new)
+    command = command_for(job, "bisect", "--old", old.name, "--new", new, *like)
     return replace(row, next_steps=(f"find the change: {command}",))

@@ -13,14 +13,14 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
-from support import FIRST_WITHOUT_GFX940, LAST_WITH_GFX940
 
 from iree_regress.toolchain.selection import select_toolchain
 from iree_regress.toolchain.store import store_folder
+from support import FIRST_WITHOUT_GFX940, LAST_WITH_GFX940
 
 GOOD, BAD = LAST_WITH_GFX940, FIRST_WITHOUT_GFX940
 # A plain lit test that needs no compile: it passes on GOOD, and fails from BAD on.
-QUICK_TEST = "// RUN: ! iree-compile --help-hidden | grep -e --iree-global-optimization-opt-level\n"
+QUICK_TEST = "// RUN: ! iree-compile --help-hidden | grep -c global-optimization-opt-level\n"
 TOKEN = "ghp_notARealToken"
 API = "/repos/iree-org/iree"
 

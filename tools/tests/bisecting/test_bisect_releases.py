@@ -2,7 +2,6 @@ import shlex
 
 import pytest
 from stand_ins import BAD, GOOD, QUICK_TEST, own_cache  # noqa: F401
-from support import AFTER_EMBEDDING_BUG, BEFORE_EMBEDDING_BUG, IDENTITY, WITH_EMBEDDING_BUG
 
 from iree_regress.bisecting.boundary import find_boundary
 from iree_regress.bisecting.report import markdown, summary
@@ -13,6 +12,7 @@ from iree_regress.repro.corpus import load_repro
 from iree_regress.targets import Target
 from iree_regress.toolchain.releases import COMMITS
 from iree_regress.toolchain.selection import select_toolchain
+from support import AFTER_EMBEDDING_BUG, BEFORE_EMBEDDING_BUG, IDENTITY, WITH_EMBEDDING_BUG
 
 OLD_RANGE = ["--old", BEFORE_EMBEDDING_BUG, "--new", AFTER_EMBEDDING_BUG]
 RELEASES_ONLY = ["--stop-at", "release"]
@@ -92,6 +92,22 @@ def test_a_flaky_repro_is_flaky_and_no_change(project):
     assert (ran.code, changes(ran)) == (1, [])
     assert {flake["iree"] for flake in ran.json["flaky"]} == {GOOD, BAD}
     assert "flaky" in ran.out
+
+
+def test_once_a_repro_has_flaked_two_lucky_runs_confirm_nothing(project):
+    """The oldest flakes at once. The newest fails thrice, and passes from then on."""
+    path = project.write(
+        "test.mlir",
+        f"""\
+        // RUN: version=$(iree-compile --version | grep -o '2024[0-9]*\\.[0-9]*'); \\
+        // RUN: echo >> %S/$version; run=$version-$(wc -l < %S/$version); \\
+        // RUN: [[ $run != {BEFORE_EMBEDDING_BUG}-1 && $run != {AFTER_EMBEDDING_BUG}-[123] ]]
+        """,
+    )
+    ran = project.cli("bisect", path, *OLD_RANGE, *RELEASES_ONLY, with_json=True)
+    assert [point["verdict"] for point in ran.json["probed"]] == ["bad", "good", "bad"]
+    assert (ran.code, changes(ran)) == (1, [])
+    assert ran.json["flaky"][-1]["verdicts"] == ["bad", "bad", "bad", "good"]
 
 
 def test_a_new_kind_of_failure_is_followed_with_like(project):

@@ -2,6 +2,7 @@ import shlex
 
 import pytest
 from stand_ins import BAD, BUILD, GOOD, QUICK_TEST, git, repository
+
 from support import (
     AFTER_EMBEDDING_BUG,
     BEFORE_EMBEDDING_BUG,
@@ -78,3 +79,9 @@ def test_a_fault_stops_git(project, arguments, words):
     project.write("malformed.mlir", f"// FLAGS(nowhere): -O1\n{IDENTITY}")
     ran = project.cli("probe", *arguments)
     assert ran.code == 128 and words in ran.err
+
+
+def test_a_broken_installation_stops_git(project):
+    project.write("shadow/psutil.py", "raise OSError('half installed')")
+    ran = project.cli("probe", "test.mlir", env={"PYTHONPATH": str(project.root / "shadow")})
+    assert ran.code == 128 and "half installed" in ran.err

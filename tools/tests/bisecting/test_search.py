@@ -11,7 +11,7 @@ GOOD, BAD, UNTESTABLE = Verdict
 lines = st.lists(st.sampled_from(list(Verdict)), max_size=60)
 
 
-def quick(verdicts):
+def quick(verdicts, latest=False):
     """Each boundary that the binary search holds on its way, and the positions that it probes."""
     probed = []
 
@@ -20,7 +20,8 @@ def quick(verdicts):
         return verdicts[position]
 
     ends = differing_ends(len(verdicts), probe)
-    return [ends, *narrowing(ends, verdicts[ends.before], probe)] if ends else [], probed
+    steps = narrowing(ends, verdicts[ends.before], probe, latest=latest) if ends else None
+    return [ends, *steps] if ends else [], probed
 
 
 @given(lines)
@@ -45,8 +46,14 @@ def test_a_binary_search_never_names_a_wrong_boundary(verdicts):
 
 
 @given(lines)
-def test_a_search_that_stops_early_still_holds_a_change(verdicts):
-    for boundary in quick(verdicts)[0]:
+def test_walking_back_finds_the_last_change(verdicts):
+    if boundaries := quick(verdicts, latest=True)[0]:
+        assert boundaries[-1] == every_boundary(verdicts)[-1]
+
+
+@given(lines, st.booleans())
+def test_a_search_that_stops_early_still_holds_a_change(verdicts, latest):
+    for boundary in quick(verdicts, latest)[0]:
         assert {verdicts[boundary.before], verdicts[boundary.after]} == {GOOD, BAD}
         assert all(verdicts[position] is UNTESTABLE for position in boundary.untestable)
 

@@ -15,5 +15,6 @@ def run_pytest(folder, *arguments, env=None):
         env=inherited | (env or {}),
         capture_output=True,
         text=True,
+        timeout=600,  # xdist waits for ever for a remote worker that failed to start.
     )
     return Ran(done.returncode, done.stdout, done.stderr)

@@ -15,8 +15,8 @@ EMBEDDING = "gather/embedding_widened_table"
 def test_the_wheel_runs_its_corpus_from_an_empty_folder(tmp_path):
     site, empty = tmp_path / "site", tmp_path / "empty"
     empty.mkdir()
-    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-build-isolation"]
-    subprocess.run([*pip, "--no-index", "--no-compile", "--target", site, ROOT], check=True)
+    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-compile"]
+    subprocess.run([*pip, "--target", site, ROOT], check=True)
 
     def contents():
         return {path: file_digest(path) for path in site.rglob("*") if path.is_file()}

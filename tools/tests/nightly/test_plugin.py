@@ -91,7 +91,7 @@ def test_socket_workers_with_their_own_caches_give_the_same(mixed, tmp_path):
             )
             stack.enter_context(worker)
             stack.callback(worker.kill)
-            gateways.append(f"--tx=socket=127.0.0.1:{listener.getsockname()[1]}")
+            gateways.append(f"--tx=socket=127.0.0.1:{listener.getsockname()[1]}//chdir=.")
         junit = f"--junitxml={tmp_path}/p.xml"
         ran = run_pytest(mixed.root, "--target=cpu", "--dist=load", *gateways, junit)
     assert verdicts(tmp_path / "p.xml") == EXPECTED, ran.text

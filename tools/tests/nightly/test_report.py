@@ -82,6 +82,27 @@ def test_an_incomplete_night_is_red_and_not_blamed_on_iree(tmp_path, parts, mess
     assert report(tmp_path / "again", tmp_path / "report.json").code == 2
 
 
+def test_a_night_that_skipped_everything_is_not_green(tmp_path):
+    skipped = row("a", "skipped", "unsupported", reason="it needs torch")
+    done = report(tmp_path, write(tmp_path / "r.json", skipped))
+    assert done.code == 2 and "every job was skipped, the first because it needs torch" in done.text
+
+
+def test_lost_coverage_is_in_the_headline(tmp_path):
+    baseline = write(tmp_path / "b.json", row("a"), row("b", ran=True), row("c"))
+    rows = [row("a", "skipped", "unsupported"), row("b", not_run="no device"), row("c")]
+    done = report(tmp_path, write(tmp_path / "r.json", *rows), "--baseline", baseline)
+    assert done["md"].startswith("# ✅ No regression; 2 results no longer checked\n")
+
+
+@pytest.mark.parametrize("iree", ["3.2.0", "3.9.0"])
+def test_a_boundary_is_not_carried_backwards_or_over_untried_releases(tmp_path, iree):
+    boundary = {"before": "3.2.0", "after": "3.3.0", "settled": True}
+    baseline = write(tmp_path / "b.json", row("a", "regressed", boundary=boundary))
+    tonight = write(tmp_path / "r.json", row("a", "regressed", iree=iree))
+    assert "| not bisected |" in report(tmp_path, tonight, "--baseline", baseline)["md"]
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_pass_in_one_file_does_not_hide_a_finding_in_another(tmp_path, order):
     files = [write(tmp_path / f"{status}.json", row("a", status)) for status in ("ok", "regressed")]

@@ -1,10 +1,11 @@
 import json
+import signal
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up_results import report
+from made_up_results import report, row, write
 
 from iree_regress.running.jobs import plan_jobs, resolve_lanes
 from iree_regress.running.shards import Shard, deal
@@ -57,6 +58,14 @@ def test_shards_add_up_though_one_has_no_job(project, tmp_path):
     whole = report(tmp_path, *files)
     assert whole.code == 1 and "2 results: 1 ok, 1 regressed" in whole.text
     assert "no results from 3/3" in report(tmp_path, *files[:2]).text
+
+
+def test_a_killed_run_does_not_leave_the_last_ones_results(project, tmp_path):
+    project.add("kills", "// RUN: kill -KILL $PPID\n")
+    earlier = write(tmp_path / "r.json", row("kills"))
+    assert project.cli("run", "--json", earlier).code == -signal.SIGKILL
+    done = report(tmp_path, earlier)
+    assert done.code == 2 and "interrupted" in done["md"]
 
 
 def test_a_shard_that_cannot_start_tells_the_report(project, tmp_path):

@@ -23,6 +23,7 @@ from support import IDENTITY, ROOT, reference
         ("paths = ['nowhere']", "key 'paths'"),
         ("flags = ['O3']", "key 'flags'"),
         ("flags = ['--iree-no-such-flag']", "key 'flags'"),
+        ("[[lane]]\n[[lane]]\ntags = ['smok']", "key 'tags': no repro has the tag smok"),
         ("tags = [", "Invalid value"),
     ],
 )
