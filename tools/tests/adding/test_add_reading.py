@@ -1,0 +1,268 @@
+"""What `add` makes of a report's text, before anything is compiled."""
+
+import textwrap
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from reports import NOT_LOWERED, UNKNOWN_OP, add, bug_form, fenced, programs_of, reading_of
+
+from iree_regress.adding.bug_pattern import pattern_for
+from iree_regress.adding.complaint import find_complaint, given_complaint
+from iree_regress.adding.find_commands import find_commands
+from iree_regress.adding.find_programs import Kind, find_programs
+from iree_regress.adding.find_version import Reported, find_day, find_version, nearest_first
+from iree_regress.adding.guises import other_guises
+from iree_regress.adding.material import Text
+from iree_regress.repro.patterns import Symptom, compile_pattern
+from iree_regress.result import Outcome, Result
+from iree_regress.toolchain.releases import COMMITS, RELEASES
+from iree_regress.toolchain.versions import Version
+from support import DOUBLE, IDENTITY
+
+PROSE = st.lists(
+    st.sampled_from(["It's the func.func", "(see", "below}", ":)", "module", "%0", '"', "", "\n"])
+).map(lambda words: "So " + " ".join(words).replace("\n", "\nand"))
+WRAPPINGS = {
+    "fenced": lambda program: fenced(program, "mlir"),
+    "pasted": lambda program: program,
+    "fence on the first line": lambda program: f"```{program.rstrip()}```\n",
+    "quoted": lambda program: textwrap.indent(fenced(program), "> "),
+    "in a list": lambda program: textwrap.indent(fenced(program), "    "),
+    "in Python": lambda program: f'CODE = """\n{program}"""\n',
+    "in HTML": lambda program: f"<details><pre>\n{program}</pre></details>\n",
+}
+
+
+def texts(*contents):
+    return [Text(f"comment {n}", content) for n, content in enumerate(contents)]
+
+
+def result(outcome, diagnosis, failing="compile", reproduced=False):
+    return Result(
+        "r",
+        "cpu",
+        "cpu",
+        "3.2.0",
+        (),
+        Outcome(outcome),
+        reproduced,
+        diagnosis=diagnosis,
+        failing=(failing,),
+    )
+
+
+@given(PROSE, st.sampled_from(sorted(WRAPPINGS)), st.sampled_from([DOUBLE, UNKNOWN_OP]), PROSE)
+def test_a_program_is_found_whole_in_any_prose(before, wrapping, program, after):
+    found, fragments = find_programs(f"{before}\n{WRAPPINGS[wrapping](program)}{after}")
+    assert [each.text.split() for each in found] == [program.split()]
+    assert not fragments
+
+
+def test_aliases_helpers_and_resources_stay_with_their_program():
+    program = (
+        "#map = affine_map<(d0) -> (d0)>\n!t = tensor<4xf32>\n\n"
+        "func.func @main(\n    %x: !t)\n    -> !t\n    attributes {a = 1} {\n  return %x : !t\n}\n"
+        "func.func private @other() {\n  return\n}\n"
+        '{-#\n  dialect_resources: { builtin: { w: "0x04000000" } }\n#-}\n'
+    )
+    assert [each.text for each in find_programs(f"Here:\n{program}Thanks")[0]] == [program]
+
+
+def test_logs_fragments_and_dumps_are_told_from_the_program():
+    log = "m.mlir:1:1: note: called from\nfunc.func @main(%x: tensor<4xf32>) {\n^\n"
+    dump = f"// -----// IR Dump After CSE (cse) //----- //\n{IDENTITY}"
+    fragment = "  %1 = arith.negf %0 : f32\n  %2 = arith.negf %1 : f32\n"
+    kernel = "func.func @k() {\n  %0 = hal.interface.constant.load[0] : i32\n  return\n}\n"
+    header = 'module attributes {t = #hal.executable.target<"llvm-cpu", "elf">} {\n}\n'
+    found, fragments = find_programs("Then\n".join([log, dump, fragment, kernel, header, DOUBLE]))
+    assert [each.kind for each in found] == [Kind.DUMP, Kind.DISPATCH, Kind.PROGRAM]
+    assert (found[-1].text, fragments) == (DOUBLE, [10])
+
+
+def test_a_location_whose_alias_was_not_copied_is_dropped():
+    kept = "func.func @f() {\n  return loc(#loc1)\n}\n#loc1 = loc(unknown)\n"
+    assert find_programs(kept.replace("}\n", "} loc(#loc7)\n"))[0][0].text == kept
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "(venv) ada@box:~/w$ ../build/tools/iree-compile m.mlir --iree-opt-level=O3 --iree-hal-target-device=hip --iree-hip-target=gfx90a -o m.vmfb 2> log",
+        "iree-compile \\\n  --iree-hal-target-backends=rocm \\\n  --iree-rocm-target-chip=gfx90a \\\n  --iree-opt-level=O3 m.mlir",
+        "D:\\b\\iree-compile.exe m.mlir ^\n -iree-hal-target-backends rocm ^\n --iree-rocm-target=gfx90a --iree-opt-level=O3",
+        "I ran `iree-compile m.mlir --iree-hal-target-device=amdgpu --iree-rocm-target=gfx90a --iree-opt-level=O3` and it's --iree-broken.",
+        "0.\tProgram arguments: /x/iree-compile --mlir-print-debuginfo --iree-opt-level=O3 --iree-hal-target-device=gpu=hip[0] --iree-hip-target=gfx90a m.mlir",
+        'CC=$HOME/iree-compile\nFLAGS=(\n --iree-opt-level=O3\n --iree-hip-target=gfx90a\n)\n"$CC" "${FLAGS[@]}" --iree-hal-target-backends=rocm m.mlir',
+        'compile_str(ir, target_backends=["rocm"], extra_args=["--iree-hip-target=gfx90a", "--iree-opt-level=O3"])',
+    ],
+)
+def test_a_command_reads_the_same_in_each_form(command):
+    (found,) = find_commands(texts(command))
+    assert (found.tool, found.flags) == ("iree-compile", ("--iree-opt-level=O3",))
+    assert (found.backends, found.chip, found.devices) == (("rocm",), "gfx90a", 1)
+
+
+@pytest.mark.parametrize("device", ["llvm-cpu", "local"])
+def test_devices_are_counted(device):
+    flags = [f"--iree-hal-target-device={device}[{n}]" for n in range(3)]
+    (found,) = find_commands(texts(" ".join(["iree-compile m.mlir", *flags])))
+    assert (found.backends, found.devices) == (("cpu",), 3)
+
+
+def test_a_frontends_opt_command_is_tried_with_iree_opt_and_then_iree_compile():
+    line = "$ torch-mlir-opt -pass-pipeline='builtin.module(torch-function-to-torch-backend-pipeline{ extra-library=})' m.mlir"
+    first, second = find_commands(texts(line))
+    pipeline = "--pass-pipeline=builtin.module(torch-function-to-torch-backend-pipeline)"
+    assert (first.tool, first.flags, second.tool) == ("iree-opt", (pipeline,), "iree-compile")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("### Version information\n\ntorch 2.9.1, Python 3.11.2, 3.2.0", "3.2.0"),
+        ("Version information\n\n3.11 and main", "3.11.0"),
+        ("IREE compiler version 3.4.0rc20250325 @ 31863ab1374545f4", "3.4.0rc20250325"),
+        ("pip has iree-compiler==20240410.859", "20240410.859"),
+        ("### Version information\n\n`5a2dd56`\n\n### Additional context\n3.1.0", "commit 5a2dd56"),
+        (f"At https://github.com/iree-org/iree/commit/{COMMITS['3.3.0']}", "3.3.0"),
+        ("With torch 2.9.0 on Python 3.12.0", "not given"),
+    ],
+)
+def test_the_version(text, expected):
+    assert str(find_version(texts(text))) == expected
+
+
+def test_a_pasted_page_is_placed_by_its_date():
+    day = find_day(texts("Lookup is broken\nada opened on May 3, 2024\n"))
+    assert day == date(2024, 5, 3)
+    nearest = [version.name for version in nearest_first(RELEASES, Reported(), day)]
+    assert nearest[:3] == ["20240410.859", "20240621.931", "20240226.813"]
+
+
+@given(st.sampled_from(RELEASES))
+def test_the_reported_release_is_tried_first_and_each_other_once(version):
+    ordered = nearest_first(RELEASES, Reported(version), date(2023, 1, 1))
+    assert ordered[0] == version and sorted(ordered) == sorted(RELEASES)
+
+
+def test_a_nightly_lies_between_its_releases():
+    nearest = nearest_first(RELEASES, Reported(Version.parse("3.4.0rc20250325")), None)
+    assert [version.name for version in nearest[:2]] == ["3.3.0", "3.4.0"]
+
+
+@pytest.mark.parametrize(
+    ("report", "outcome", "diagnosis", "counts"),
+    [
+        ("It segfaults.", "crash", "iree-compile crashed in pass A", True),
+        ("It segfaults.", "error", "error: 'a.b' op is invalid", False),
+        ("Assertion `x' failed.", "error", "error: 'a.b' op is invalid", True),
+        ("Assertion `x' failed.", "error", "error: failed to legalize operation 'a.b'", False),
+        ("It never finishes.", "hang", "iree-compile timed out after 20 s in pass A", True),
+        ("This fails to compile.", "error", "error: 'a.b' op is invalid", True),
+        ("iree-run-module segfaults.", "run-error", "iree-run-module crashed", True),
+        ("The sums are wrong.", "wrong", "result 0: 3 of 4 elements differ", True),
+        ("The sums are wrong.", "wrong", "argument 0: 3 of 4 elements differ", False),
+        ("My input is overwritten, so it is wrong.", "wrong", "argument 0: 3 differ", True),
+        ("m.mlir:1:1: error: 'a.b' op has no tiles", "error", "error: 'a.b' op is invalid", False),
+        ("Look at this.", "unsupported", "error: custom op 'a.b' is unknown", False),
+    ],
+)
+def test_which_failures_are_of_the_reported_kind(report, outcome, diagnosis, counts):
+    complaint = find_complaint("", texts(report))
+    failing = diagnosis.partition(":")[0] if outcome == "wrong" else "compile"
+    assert bool(complaint.by_kind(result(outcome, diagnosis, failing))) is counts
+
+
+def test_the_message_is_matched_whatever_its_numbers_and_not_by_what_follows_any_failure():
+    generic = "error: failed to run translation of source executable to target executable"
+    complaint = find_complaint(
+        "", texts(f"a.mlir:9:6: error: 'func.func' op uses -4096 bytes of shared memory\n{generic}")
+    )
+    same = result("error", f"error: 'func.func' op uses 81920 bytes of shared memory\n{generic}")
+    assert (
+        str(complaint.by_message(same))
+        == "error: 'func.func' op uses {{-?[0-9]+}} bytes of shared memory"
+    )
+    assert not complaint.by_message(result("error", f"error: 'a.b' op is invalid\n{generic}"))
+    assert given_complaint("shared memory").by_message(same)
+
+
+@given(st.integers(0, 10**6), st.integers(0, 2**48), st.sampled_from(["/tmp/a/b.mlir", "./c.mlir"]))
+def test_a_pattern_has_no_path_address_or_number(number, address, path):
+    pattern = pattern_for(f"error: cannot map {path}:{number}:3 to {address:#x} for {number} bytes")
+    assert pattern == "cannot map {{.*}} to {{.*}} for {{-?[0-9]+}} bytes"
+
+
+@given(st.lists(st.sampled_from([*" {}<>'\"\\:/.%@-é", "error: ", "op", "12", "0x1f", "a.mlir"])))
+def test_any_message_gives_a_pattern_that_finds_it(pieces):
+    message = "".join(pieces)
+    assert compile_pattern(pattern_for(message)).search(message)
+
+
+def test_a_bug_is_followed_into_another_pass_or_outcome_but_not_past_a_fix():
+    def crash(name, **rest):
+        return result("crash", f"iree-compile crashed in pass {name}", **rest)
+
+    lane = [crash("A", reproduced=True), crash("B"), result("pass", ""), crash("C")]
+    assert other_guises([Symptom.parse("crash: in pass A")], lane) == [
+        Symptom.parse("crash: in pass B")
+    ]
+    lane = [crash("A\nerror: no tiles", reproduced=True), result("error", "error: no tiles")]
+    assert other_guises([Symptom.parse("crash: no tiles")], lane) == [
+        Symptom.parse("error: no tiles")
+    ]
+
+
+def test_a_report_saved_on_windows_or_from_a_terminal_reads_the_same(tmp_path):
+    report = bug_form(UNKNOWN_OP, NOT_LOWERED, "iree-compile \\\n --iree-opt-level=O2", "3.2.0")
+    saved = report.replace("\n", "\r\n").replace("  %y", "\u00a0 %y")
+    (tmp_path / "a.md").write_text(report)
+    (tmp_path / "b c.md").write_text(
+        saved.replace("error: ", "\x1b[31merror: \x1b[0m"), "utf-8-sig"
+    )
+    clean, other = (reading_of(tmp_path / name, tmp_path) for name in ("a.md", "b c.md"))
+    assert programs_of(other) == programs_of(clean) == [UNKNOWN_OP]
+    assert (other.commands, other.reported) == (clean.commands, clean.reported)
+    assert other.complaint.messages == clean.complaint.messages != ()
+
+
+def test_a_dry_run_shows_every_guess_and_options_override_each(project):
+    command = "iree-compile m.mlir --iree-hal-target-device=hip --iree-opt-level=O2"
+    report = bug_form(UNKNOWN_OP, NOT_LOWERED, command, "3.2.0") + fenced(DOUBLE)
+    guessed = add(project, "-", "--dry-run", stdin=report, iree="3.2.0..3.3.0")
+    for shown in [
+        "program 2:",
+        "iree-compile --iree-opt-level=O2",
+        "target:    rocm",
+        "torch.operator",
+        "tried first: 3.2.0",
+    ]:
+        assert shown in guessed.out
+    options = "--name a/b --issue https://example.org/1 --candidate 2 --error hang --version 3.3.0 --target cpu --devices 2 --flag=--iree-opt-level=O1"
+    told = add(project, "-", "--dry-run", *options.split(), stdin=report, iree="3.2.0..3.3.0")
+    for shown in [
+        "a/b",
+        "https://example.org/1",
+        "line 26",
+        "error:       hang",
+        "tried first: 3.3.0",
+        "cpu; 2 devices",
+        "level=O1",
+    ]:
+        assert shown in told.out
+    assert (guessed.code, told.code) == (0, 0) and "program 2:" not in told.out
+    assert not any((project.root / "repros").iterdir())
+
+
+def test_what_a_pasted_page_lost_is_named(project):
+    page = "Lookup is broken\n\nSee toy-model.zip\n\n%1 = arith.negf %0 : f32\n\niree-compile big.mlir -o a"
+    ran = add(project, "-", stdin=page)
+    assert ran.code == 1
+    for named in [
+        "attachment toy-model.zip",
+        "without their function, at line 5",
+        "reads big.mlir",
+    ]:
+        assert named in ran.out
