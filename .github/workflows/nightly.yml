@@ -116,3 +116,33 @@ jobs:
         with:
           path: baseline
           key: baseline-${{ github.run_id }}-${{ github.run_attempt }}
+
+  # Off until the repository variable MI300_RUNNER names the label of a self-hosted runner with ROCm.
+  mi300:
+    needs: toolchains
+    if: ${{ vars.MI300_RUNNER != '' }}
+    runs-on: [self-hosted, "${{ vars.MI300_RUNNER }}"]
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python -m venv .venv && .venv/bin/pip install -c constraints.txt '.[torch]'
+      - run: >-
+          .venv/bin/iree-regress run --target rocm --require-run rocm --iree "$VERSION" --no-cache
+          --json mi300/results.json --junit mi300/junit.xml
+        env:
+          VERSION: ${{ needs.toolchains.outputs.version }}
+      - if: ${{ !cancelled() }}
+        run: >-
+          .venv/bin/iree-regress report mi300/results.json
+          --markdown "$GITHUB_STEP_SUMMARY" --html mi300/index.html
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: mi300
+          path: mi300
+          overwrite: true

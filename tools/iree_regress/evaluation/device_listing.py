@@ -11,7 +11,7 @@ from iree_regress.toolchain.programs import Programs
 
 _TIMEOUT = 60.0
 
-_HEADING = re.compile(r"^# --device=(\S+)\n# +(.*)$", re.MULTILINE)
+_HEADING = re.compile(r"^# --device=(\S+)\n# *(.*)$", re.MULTILINE)
 _FIELD = re.compile(r"^(?:- )?([\w-]+): (.*)$", re.MULTILINE)
 _VERSION_FIELDS = ("amdhip64_dylib_path", "driver-max-cuda-version", "driver_info")
 _STATUS = re.compile(r"\b[A-Z_]{4,}; (.*)")
@@ -53,7 +53,7 @@ class Listing:
         devices: dict[str, Listed] = {}
         for listing in listings:
             devices |= {gpu.uuid: gpu for gpu in listing.devices if gpu.uuid not in devices}
-        return cls(tuple(devices.values()), "" if devices else listings[-1].problem)
+        return cls(tuple(devices.values()), "" if devices else listings[0].problem)
 
     def named(self, uri: str) -> list[Listed]:
         """By its place in the list or its UUID; a bare driver stands for all of them."""
