@@ -3,22 +3,32 @@
 import hashlib
 import json
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
     """A reader, or a run after a kill, sees the old file or the new one and never a part."""
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
-    if path.is_symlink() or (path.exists() and not path.is_file()):
-        path.write_bytes(data)  # such as /dev/stdout, which must not be replaced
-        return
+    try:
+        if path.is_symlink() or (path.exists() and not path.is_file()):
+            path.write_bytes(data)  # such as /dev/stdout, which must not be replaced
+        else:
+            _replace(path, data)
+    except OSError as error:
+        # A failed write names no file, and a failed open names one that the user never heard of.
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def _replace(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         partial.write_bytes(data)
         partial.replace(path)
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
 
 
 def file_digest(path: Path) -> str:

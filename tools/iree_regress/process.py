@@ -1,5 +1,6 @@
 """The one place that starts child processes, bounds them and ends them."""
 
+import atexit
 import os
 import select
 import shlex
@@ -15,10 +16,9 @@ from pathlib import Path
 import psutil
 
 from iree_regress.faults import Fault
-from iree_regress.settings import size_setting
+from iree_regress.process_watch import Watch, family_of
 
 OUTPUT_KEPT = 1 << 20  # bytes, at each end of a child's output
-STDOUT_FILE_LIMIT = 8 << 30
 CRASH_SIGNALS = {
     signal.SIGSEGV,
     signal.SIGABRT,
@@ -27,10 +27,7 @@ CRASH_SIGNALS = {
     signal.SIGBUS,
     signal.SIGFPE,
 }
-# A look reads all of /proc, so most compiles should end before the first one.
-_WATCH_INTERVAL = 2.0
-_OVERDUE_WATCH_INTERVAL = 0.5
-_IDLE_SECONDS = 1.0
+OUTSIDE_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 _GRACE_SECONDS = 5.0
 
 _stopping = threading.Event()
@@ -75,10 +72,11 @@ def run(
     """Run a program to its end; `env` adds to the environment. Nothing it started outlives it.
 
     Time spent waiting for a busy machine does not count towards `timeout`. A program that cannot
-    start, is killed from outside or passes the memory cap is a Fault.
+    start, is killed from outside or passes the cap on memory or output is a Fault.
     """
     check_not_stopping()
     name = Path(argv[0]).name
+    watch = Watch(name, timeout, stdout)
     with ExitStack() as stack:
         reader, writer = os.pipe()
         stack.callback(os.close, reader)
@@ -96,9 +94,9 @@ def run(
             raise Fault(f"cannot start {argv[0]}: {error.strerror}") from None
         finally:
             os.close(writer)
-        stack.callback(child.wait)
-        stack.callback(_kill_group, child.pid)
-        finished = _follow(child, reader, _Watch(name, child.pid, timeout, stdout), timeout_signal)
+        stack.callback(_end, child)
+        _reaper.update(add=child.pid)
+        finished = _follow(child, _Output(reader), watch, timeout_signal)
     if finished.status < 0 and not finished.crashed and not finished.timed_out:
         raise killed_from_outside(name, -finished.status)
     return finished
@@ -131,6 +129,22 @@ def _kill_group(pid: int) -> None:
         os.killpg(pid, signal.SIGKILL)
 
 
+def _kill_family(pid: int) -> None:
+    """With those that left its group, as whatever runs under `timeout` does."""
+    members = family_of(pid)
+    _kill_group(pid)
+    for member in members:
+        with suppress(psutil.Error):
+            member.kill()
+
+
+def _end(child: subprocess.Popen[bytes]) -> None:
+    if child.returncode is None:
+        _kill_family(child.pid)
+        child.wait()
+    _reaper.update(drop=child.pid)
+
+
 def _signal_busiest_thread(pid: int, number: int) -> None:
     """A handler that says where a program is stuck has to run on the thread that is stuck."""
     with suppress(psutil.Error, ProcessLookupError):
@@ -138,47 +152,42 @@ def _signal_busiest_thread(pid: int, number: int) -> None:
         os.kill(max(threads, key=lambda t: t.user_time).id if threads else pid, number)
 
 
-class _Watch:
-    """The time and memory of a child and its descendants."""
+class _Reaper:
+    """A shell that kills our children's groups once its input ends, as it does when we are killed.
 
-    def __init__(self, name: str, pid: int, timeout: float | None, stdout: Path | None) -> None:
-        self.name, self.pid, self.timeout, self.stdout = name, pid, timeout, stdout
-        self.started = self.looked = self.last_busy = time.monotonic()
-        self.cpu = 0.0
+    Otherwise SIGKILL, or SIGTERM to pytest, would leave a compile that hangs to run for ever.
+    """
 
-    def expired(self) -> bool:
-        now = time.monotonic()
-        overdue = self.timeout is not None and now - self.started >= self.timeout
-        if now - self.looked < (_OVERDUE_WATCH_INTERVAL if overdue else _WATCH_INTERVAL):
-            return False
-        self.looked = now
-        cpu, memory, runnable = self._usage()
-        cap = size_setting("MEMORY_LIMIT", psutil.virtual_memory().total // 2)
-        if memory > cap:
-            raise Fault(
-                f"{self.name} took more than {cap:,} bytes of memory and was ended; "
-                "IREE_REGRESS_MEMORY_LIMIT sets this cap"
-            )
-        if self.stdout and self.stdout.stat().st_size > STDOUT_FILE_LIMIT:
-            raise Fault(f"{self.name} printed more than {STDOUT_FILE_LIMIT:,} bytes and was ended")
-        # A process that only wakes to poll is as stuck as one that sleeps.
-        if runnable or cpu - self.cpu > 0.02:
-            self.last_busy = now
-        self.cpu = cpu
-        if self.timeout is None or not overdue:
-            return False
-        return cpu >= self.timeout or now - self.last_busy >= _IDLE_SECONDS
+    _SCRIPT = """
+        while read -r line && [ "$line" != end ]; do groups=$line; done
+        for group in $groups; do kill -9 "-$group"; done
+    """
 
-    def _usage(self) -> tuple[float, int, bool]:
-        cpu, memory, runnable = 0.0, 0, False
-        with suppress(psutil.Error):
-            root = psutil.Process(self.pid)
-            for member in [root, *root.children(recursive=True)]:
-                with suppress(psutil.Error), member.oneshot():
-                    cpu += sum(member.cpu_times()[:4])
-                    memory += member.memory_info().rss
-                    runnable |= member.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-        return cpu, memory, runnable
+    def __init__(self) -> None:
+        self._groups: set[int] = set()
+        self._lock = threading.Lock()
+        self._shell: subprocess.Popen[bytes] | None = None
+
+    def update(self, *, add: int = 0, drop: int = 0) -> None:
+        with self._lock, suppress(OSError):  # Without it, all else still works.
+            self._groups = {*self._groups, add} - {0, drop}
+            if not self._shell:
+                self._shell = subprocess.Popen(
+                    ["/bin/sh", "-c", self._SCRIPT],
+                    bufsize=0,
+                    cwd="/",
+                    env={},
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    start_new_session=True,
+                )
+                atexit.register(self._shell.communicate, b"end\n")
+            if self._shell.stdin and not self._shell.stdin.closed:
+                self._shell.stdin.write(f"{' '.join(map(str, self._groups))}\n".encode())
+
+
+_reaper = _Reaper()
 
 
 class _Output:
@@ -203,6 +212,10 @@ class _Output:
             del self.data[OUTPUT_KEPT:-OUTPUT_KEPT]
         return self.open
 
+    @property
+    def size(self) -> int:
+        return self.dropped + len(self.data)
+
     def text(self) -> str:
         if self.dropped:
             self.data[OUTPUT_KEPT:OUTPUT_KEPT] = f"\n[{self.dropped} bytes left out]\n".encode()
@@ -210,9 +223,8 @@ class _Output:
 
 
 def _follow(
-    child: subprocess.Popen[bytes], reader: int, watch: _Watch, timeout_signal: int
+    child: subprocess.Popen[bytes], output: _Output, watch: Watch, timeout_signal: int
 ) -> Finished:
-    output = _Output(reader)
     signalled: float | None = None
     pause = 0.0005
     while True:
@@ -221,18 +233,22 @@ def _follow(
         if pid:
             break
         check_not_stopping()
+        watch.check_output(output.size)
         if not output.open:
             time.sleep(pause)
             pause = min(pause * 1.5, 0.1)
-        if signalled is None and watch.expired():
+        if signalled is None and watch.expired(child.pid):
             signalled = time.monotonic()
-            _signal_busiest_thread(child.pid, timeout_signal)
+            if timeout_signal == signal.SIGKILL:
+                _kill_family(child.pid)
+            else:
+                _signal_busiest_thread(child.pid, timeout_signal)
         elif signalled is not None and time.monotonic() - signalled > _GRACE_SECONDS:
-            _kill_group(child.pid)
+            _kill_family(child.pid)
     child.returncode = os.waitstatus_to_exitcode(status)
     _kill_group(child.pid)
     while output.read(0):
-        pass
+        watch.check_output(output.size)
     return Finished(
         child.returncode, output.text(), signalled is not None, usage.ru_utime + usage.ru_stime
     )

@@ -1,8 +1,13 @@
 """The command line. Each command is a module here with a `command`, imported when it is used."""
 
 import importlib
+import io
+import math
+import os
 import signal
 import sys
+import time
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -12,6 +17,8 @@ from iree_regress.faults import Fault
 FINDING, FAULT, INTERRUPTED = 1, 2, 130
 # git bisect reads 2 as "bad", so `probe` must leave by this one instead.
 PROBE_FAULT = 128
+# `timeout` and impatient users signal twice, and the second must not cut the clean-up short.
+_SECONDS_TO_CLEAN_UP = 10.0
 
 COMMANDS = {
     "run": "Run repros, and hold each outcome against its record.",
@@ -35,6 +42,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        # Ahead of click, so that a probe whose import fails leaves by its own exit code too.
+        ctx.invoked_subcommand = cmd_name
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
 
@@ -46,17 +55,18 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:
-            click.echo("interrupted", err=True)
+            _complain("interrupted")
             ctx.exit(INTERRUPTED)
         except BrokenPipeError:
-            raise
+            _complain("error: the output was closed before the command had finished")
         except click.ClickException as error:
-            error.show()
+            with suppress(OSError):
+                error.show()
         except Fault as fault:
-            click.echo(f"error: {fault}", err=True)
+            _complain(f"error: {fault}")
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
-            click.echo(f"error: {place}{error.strerror or error}", err=True)
+            _complain(f"error: {place}{error.strerror or error}")
         except (click.exceptions.Exit, click.Abort):
             raise
         except Exception:
@@ -75,7 +85,38 @@ def cli() -> None:
 
 
 def main() -> None:
-    for number in (signal.SIGTERM, signal.SIGHUP):
+    _stop_cleanly_on_signals()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        cli(prog_name="iree-regress")
+    finally:
+        _drop_unwritable_output()
+
+
+def _complain(text: str) -> None:
+    with suppress(OSError):  # The log may be on the disk that is full.
+        click.echo(text, err=True)
+
+
+def _stop_cleanly_on_signals() -> None:
+    last = -math.inf
+
+    def interrupt(*_: object) -> None:
+        nonlocal last
+        if time.monotonic() - last > _SECONDS_TO_CLEAN_UP:
+            last = time.monotonic()
+            raise KeyboardInterrupt
+
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
-            signal.signal(number, signal.default_int_handler)
-    cli(prog_name="iree-regress")
+            signal.signal(number, interrupt)
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try it again on leaving, and put 120 in the place of our exit code."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -1,6 +1,7 @@
 """iree-regress toolchains"""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -34,7 +35,8 @@ def list_stored(json_file: Path | None) -> None:
     for entry in entries:
         say(f"{entry.name:<24} {entry.size / 1e6:>5.0f} MB")
     total = sum(entry.size for entry in entries)
-    say(f"{len(entries)} in {store.store_folder()}, {total / 1e9:.1f} GB")
+    cap = round(store.size_cap() / 1e9, 1)
+    say(f"{len(entries)} in {store.store_folder()}, {total / 1e9:.1f} of {cap:g} GB")
     if json_file:
         rows = [{"name": e.name, "path": str(e.folder), "size": e.size} for e in entries]
         write_json(json_file, {"format": 1, "toolchains": rows})
@@ -65,9 +67,11 @@ def remove(names: tuple[str, ...]) -> None:
 
 @command.command()
 def clean() -> None:
-    """Empty the cache: results, torch's values, and every toolchain that is not in use."""
+    """Empty the cache: results, torch's values, unfinished searches and toolchains not in use."""
+    store.remove_remains()
     for entry in store.stored():
         if not store.remove(entry.name):
             say(f"kept {entry.name}, which another run is using")
-    for folder in (results_folder(), cache_folder() / "values"):
-        shutil.rmtree(folder, ignore_errors=True)
+    for folder in (results_folder(), cache_folder() / "values", cache_folder() / "bisections"):
+        with suppress(FileNotFoundError):
+            shutil.rmtree(folder)

@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import json
+import re
 import sys
 from contextlib import suppress
 from dataclasses import replace
@@ -28,6 +29,10 @@ def repro_state(repro: Repro, flags: tuple[str, ...]) -> str:
     files = {*files_used(repro), *(p for p in inputs if "__pycache__" not in p.parts)}
     words = [word for line in repro.directives for word in line.value.split()]
     files.update(Path(word.rpartition("=")[2]) for word in [*flags, *words] if "/" in word)
+    for name in re.findall(r"""%[Sp]\b["']?(/[\w./+-]+)?""", " ".join(words)):
+        # Given only the folder, as in `library-path=%p`, a program may read any file in it.
+        folder = repro.path.parent
+        files.update([folder / name[1:]] if name else folder.iterdir())
     if golden := repro.golden(".npz"):
         files.add(golden)
     digests = [(p, file_digest(p)) for p in sorted(files) if _is_input_file(p)]

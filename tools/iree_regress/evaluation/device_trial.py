@@ -65,7 +65,7 @@ def compile_trial(programs: Programs, target: Target, listing: Listing, session:
     finished = process.run(
         [programs.compiler, *flags, "trial.mlir", "-o", "trial.vmfb"],
         cwd=folder,
-        env={"TMPDIR": str(folder), "LLVM_DISABLE_SYMBOLIZATION": "1"},
+        env=programs.environment(folder),
         timeout=_TIMEOUT,
     )
     return Trial(programs.runtime, listing, folder, finished.ok)

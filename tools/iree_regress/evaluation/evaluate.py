@@ -33,6 +33,7 @@ from iree_regress.repro.repro import Repro
 from iree_regress.result import Failure, Outcome, Result
 from iree_regress.targets import NO_TARGET, Target
 from iree_regress.toolchain.programs import Programs
+from iree_regress.toolchain.releases import RELEASES
 from iree_regress.toolchain.toolchain import Toolchain
 
 
@@ -88,6 +89,8 @@ def evaluate(
             return evaluate(repro, target, toolchain, flags, own, fresh=fresh)
     try:
         plan = make_plan(repro, target, toolchain, flags, session)
+        if session.devices.requires(plan.target):  # A skip must not hide that there is none.
+            find_device(plan.target, toolchain, session)
         return ruled_out(plan) or _recalled_or_measured(plan, fresh)
     except OSError as error:
         place = f" ({error.filename})" if error.filename else ""
@@ -109,6 +112,8 @@ def make_plan(
 
 def ruled_out(plan: Plan) -> Result | None:
     recipe = plan.recipe
+    if plan.repro.passed_over:
+        return plan.skipped(plan.repro.passed_over)
     if recipe.families and plan.target.family not in recipe.families:
         return plan.skipped(f"TARGETS: {', '.join(recipe.families)}")
     if plan.requested.chip not in ("", plan.target.chip):
@@ -136,7 +141,7 @@ def _recalled_or_measured(plan: Plan, fresh: bool) -> Result:
         return recalled
     result = _measure(plan, device)
     timed_out = result.outcome is Outcome.HANG or "timed out" in result.diagnosis
-    if timed_out or (result.skip and not result.recordable):
+    if timed_out or plan.repro.edited or (result.skip and not result.recordable):
         cache.forget(key)
     else:
         cache.remember(key, result)
@@ -153,7 +158,7 @@ def _measure(plan: Plan, device: Device | NoDevice) -> Result:
         if not plan.repro.plain and (
             lack := plan.target.missing_from_build(programs, recipe.devices)
         ):
-            return plan.skipped(lack)
+            return _lacking_target(plan, lack)
         packages = None
         if recipe.packages:
             if reason := why_not_installable(recipe.packages, session):
@@ -165,12 +170,18 @@ def _measure(plan: Plan, device: Device | NoDevice) -> Result:
         cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
         work = plan.workspace(programs, folder, packages)
         result = _conclude(plan, work, device, find_failures(work, device, values))
-        if result.outcome is not Outcome.PASS:
-            _check_disk(folder)
-            if session.keep_failures:
-                cleanup.pop_all()
-                result = replace(result, kept=str(folder))
+        _check_disk(folder)
+        if result.outcome is not Outcome.PASS and session.keep_failures:
+            cleanup.pop_all()
+            result = replace(result, kept=str(folder))
         return replace(result, seconds=round(time.monotonic() - started, 3))
+
+
+def _lacking_target(plan: Plan, reason: str) -> Result:
+    """No skip on a newer release, where a renamed flag would hide a whole target's results."""
+    version = plan.toolchain.version
+    is_newer = version.published and version > RELEASES[-1]
+    return replace(plan.skipped(reason), skip="" if is_newer else reason)
 
 
 def find_failures(

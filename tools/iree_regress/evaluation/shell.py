@@ -16,7 +16,6 @@ from iree_regress.faults import Fault
 from iree_regress.repro.substitutions import substitute_shell
 
 _MARKER = "\x1eiree-regress: next line\n"
-_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 # The reader of its pipe went away; LLVM turns that signal into exit 74.
 _BROKEN_PIPE = (128 + signal.SIGPIPE, 74)
 
@@ -45,7 +44,7 @@ def run_lines(
     expanded = [substitute_shell(command, work.words) for command in commands]
     log = work.folder / "shell.log"
     script = work.folder / "lines.sh"
-    script.write_text(_script(expanded, stop_at_failure))
+    script.write_bytes(os.fsencode(_script(expanded, stop_at_failure)))
     for alone in (False, True):
         log.write_text("")
         finished = work.run(
@@ -96,7 +95,8 @@ def _script(commands: list[str], stop_at_failure: bool) -> str:
     ]
     for command in commands:
         lines.append(f"echo begin {log}; printf %s {shlex.quote(_MARKER)} >&2")
-        lines.append(f'eval {shlex.quote(command)}; _status=$?; echo "end $_status" {log}')
+        noted = shlex.quote(f"{command}\n_status=$? _each=${{PIPESTATUS[*]}}")
+        lines.append(f'_status=2 _each=; eval {noted}; echo "end $_status $_each" {log}')
         if stop_at_failure:
             lines.append("[ $_status -eq 0 ] || exit 0")
     return "\n".join([*lines, "exit 0\n"])
@@ -126,23 +126,27 @@ def _line(work: Workspace, command: str, log: str, output: str, script: process.
         events.setdefault(kind, []).append(detail)
     place = work.repro.path
     ended = "end" in events
-    status = int(events["end"][0]) if ended else script.status
+    status, *of_each = map(int, events["end"][0].split()) if ended else [script.status]
     timed_out = script.timed_out and not ended
     if options := events.get("filecheck-option"):
         raise Fault(f"{place}: the Python filecheck has no option {options[0]}: {REMEDY}")
     if names := events.get("not-found"):
         raise Fault(f"{place}: there is no program named {names[0]}, in: {command}")
+    killed = [event.partition(" ")[::2] for event in events.get("killed", [])]
+    for code, name in [*killed, *((str(code), "a command") for code in of_each)]:
+        if int(code) - 128 in process.OUTSIDE_SIGNALS and not script.timed_out:
+            raise process.killed_from_outside(f"{name} of {place}", int(code) - 128)
+    # Under `not`, a full disk would pass for the failure that is wanted.
+    if not timed_out and (status or re.search(r"\bnot\s", command)):
+        diagnosis.raise_if_set_up_failed(output, f"a command of {place}")
     culprit = ""
     if status and not timed_out:
-        diagnosis.raise_if_set_up_failed(output, f"a command of {place}")
         if re.search(r'File ".*filecheck/\w+\.py"', output):
             cause = output.strip().splitlines()[-1]
             raise Fault(f"{place}: the Python filecheck broke down ({cause}): {REMEDY}")
         failed = [(name, int(code)) for name, code in map(str.split, events.get("failed", []))]
         failed = [(name, code) for name, code in failed if code not in _BROKEN_PIPE]
         culprit, status = max(failed, key=lambda pair: pair[1] > 128, default=("", status))
-        if status - 128 in _FROM_OUTSIDE:
-            raise process.killed_from_outside(culprit or f"a command of {place}", status - 128)
         if culprit and status - 128 in process.CRASH_SIGNALS:
             status = 128 - status
     return Line(

@@ -5,11 +5,14 @@ pipeline's status does not say who failed. One that the toolchain lacks is a scr
 another IREE on the path can never stand in for it.
 """
 
+import os
 import shlex
 import tempfile
 from pathlib import Path
 
+from iree_regress import process
 from iree_regress.evaluation.filecheck import PACKAGE_OPTIONS, FileCheck
+from iree_regress.faults import Fault
 from iree_regress.toolchain.programs import Programs
 
 LOG_VARIABLE = "IREE_REGRESS_SHIM_LOG"
@@ -28,10 +31,13 @@ _IREE_PROGRAMS = (
     "iree-run-module",
 )
 _LOG = f'>> "${LOG_VARIABLE}"'
+# A kill from outside is logged even where the line expects a failure, or ignores it.
+_KILLED = "|".join(str(128 + number) for number in process.OUTSIDE_SIGNALS)
 _NOT = f"""
 crash=; [ "$1" = --crash ] && {{ crash=1; shift; }}
 command -v "$1" > /dev/null || {{ echo "not-found $1" {_LOG}; exit 127; }}
 IREE_REGRESS_MAY_CRASH=$crash IREE_REGRESS_MAY_FAIL=1 "$@"; status=$?
+case $status in {_KILLED}) echo "killed $status ${{1##*/}}" {_LOG}; esac
 [ $status -gt 128 ] && {{ [ -n "$crash" ]; exit; }}
 [ $status -ne 0 ] && [ -z "$crash" ]
 """
@@ -43,14 +49,21 @@ def write_shims(parent: Path, programs: Programs, filecheck: FileCheck) -> Path:
     scripts |= {"not": _NOT, "FileCheck": _filecheck(filecheck)}
     folder = Path(tempfile.mkdtemp(dir=parent))
     for name, body in scripts.items():
-        (folder / name).write_text(f"#!/bin/sh\n{body}")
+        (folder / name).write_bytes(os.fsencode(f"#!/bin/sh\n{body}"))
         (folder / name).chmod(0o755)
+    # Either way the shell would pass them by, and take whichever IREE it finds next.
+    if os.pathsep in str(folder) or not os.access(folder / "not", os.X_OK):
+        raise Fault(
+            f"RUN and INPUT lines cannot start programs from {parent.parent}, which is mounted "
+            f"noexec or has a '{os.pathsep}' in its path; TMPDIR names another folder"
+        )
     return folder
 
 
 def _logged(name: str, path: Path) -> str:
     return f"""
 {shlex.quote(str(path))} "$@"; status=$?
+case $status in {_KILLED}) echo "killed $status" {shlex.quote(name)} {_LOG}; esac
 if [ $status -gt 128 ]; then wanted=$IREE_REGRESS_MAY_CRASH; else wanted=$IREE_REGRESS_MAY_FAIL; fi
 [ $status -eq 0 ] || [ -n "$wanted" ] || echo "failed" {shlex.quote(name)} $status {_LOG}
 exit $status
@@ -62,7 +75,7 @@ def _absent(name: str) -> str:
 
 
 def _filecheck(filecheck: FileCheck) -> str:
-    run = f'unset FILECHECK_OPTS; exec {shlex.join(filecheck.command)} "$@"\n'
+    run = f'unset FILECHECK_OPTS FILECHECK_FEATURE_ENABLE; exec {shlex.join(filecheck.command)} "$@"\n'
     if filecheck.is_llvm:
         return run
     known = "|".join(f"{option}|-{option}" for option in PACKAGE_OPTIONS)

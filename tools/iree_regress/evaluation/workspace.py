@@ -110,12 +110,11 @@ class Workspace:
         timeout_signal: int = signal.SIGKILL,
     ) -> process.Finished:
         """Run once, in the folder. Trouble with the machine is raised as a Fault."""
-        fixed = {"TMPDIR": str(self.folder), "LLVM_DISABLE_SYMBOLIZATION": "1"}
         with self.session.alone() if alone else self.session.alongside_others():
             finished = process.run(
                 argv,
                 cwd=self.folder,
-                env=fixed | (env or {}),
+                env=self.programs.environment(self.folder) | (env or {}),
                 timeout=timeout or self.recipe.timeout,
                 stdout=stdout,
                 timeout_signal=timeout_signal,

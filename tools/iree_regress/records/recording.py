@@ -58,6 +58,8 @@ def record_results(
     """Write them to golden/. If some need `accept`, nothing is written, and those are returned."""
     assert repro.corpus
     check_writable(repro.corpus)
+    if repro.edited:
+        raise Fault(f"{repro.path} was edited while it ran, so it is not recorded: run it again")
     results = [result for result in results if result.recordable]
     with locked(repro.corpus / "repros"):
         record = load_record(repro)

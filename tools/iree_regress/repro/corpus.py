@@ -1,10 +1,11 @@
 """Finding repros. A corpus is any folder that holds a repros/."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from iree_regress.faults import Fault
+from iree_regress.repro.lit_tree import reasons_to_pass_over
 from iree_regress.repro.repro import Repro
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -18,9 +19,14 @@ class Location:
     id: str
     path: Path
     corpus: Path | None
+    if_bare: str = ""
+    """Why it is no test if it has no directive. A file that was named always is one."""
 
     def load(self) -> Repro:
-        return Repro.load(self.path, self.id, self.corpus)
+        repro = Repro.load(self.path, self.id, self.corpus)
+        if self.if_bare and not repro.directives and not repro.references:
+            return replace(repro, passed_over=self.if_bare)
+        return repro
 
 
 def default_corpus() -> Path:
@@ -63,6 +69,8 @@ def find_repros(
         if path.is_dir():
             folder = path / "repros" if (path / "repros").is_dir() else path
             locations = [locate(file, folder) for file in _programs_in(folder.resolve())]
+            reasons = reasons_to_pass_over([at.path for at in locations if not at.corpus])
+            locations = [replace(at, if_bare=reasons.get(at.path, "")) for at in locations]
         elif path.suffix == ".py":
             raise Fault(f"{path} is a reference: name the .mlir file that uses it")
         else:

@@ -1,7 +1,7 @@
 """A repro file, read and checked."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -33,16 +33,21 @@ class Repro:
     summary: str
     directives: tuple[Directive, ...]
     untidy: bool
+    stamp: tuple[int, int] | None = field(default=None, compare=False)
+    """Its size and time of change when it was read."""
+    passed_over: str = ""
+    """Why it is no test, for a file that only lies among lit's."""
 
     @classmethod
     def load(cls, path: Path, id: str | None = None, corpus: Path | None = None) -> Self:
         """With no more than a path, a loose file. `corpus.load_repro` finds its corpus too."""
         path = path.absolute()
         try:
+            stamp = _stamp(path)
             scan = source.scan(path)
             directives = parse_directives(scan.comments)
             summary = _opening(scan.comments)
-            repro = cls(id or path.stem, path, corpus, summary, directives, scan.untidy)
+            repro = cls(id or path.stem, path, corpus, summary, directives, scan.untidy, stamp)
             check_for_slips(scan.comments, directives, plain=repro.plain)
             repro._check_references()
         except MalformedLine as error:
@@ -83,7 +88,7 @@ class Repro:
         runs = self.named("RUN")
         names = {name for run in runs for name in substitutions.names_in(run.value)}
         return (
-            bool(runs)
+            bool(runs or self.passed_over)
             and not any(run.conditions for run in runs)
             and names <= set(substitutions.LIT_NAMES)
             and all(directive.name in _IN_PLAIN_TESTS for directive in self.directives)
@@ -93,6 +98,11 @@ class Repro:
     @cached_property
     def content_digest(self) -> str:
         return file_digest(self.path)
+
+    @property
+    def edited(self) -> bool:
+        """Since it was read, so that a result may come of old directives and new code."""
+        return self.stamp not in (None, _stamp(self.path))
 
     def golden(self, suffix: str) -> Path | None:
         return self.corpus / "golden" / f"{self.id}{suffix}" if self.corpus else None
@@ -106,6 +116,11 @@ class Repro:
                 raise MalformedLine(
                     line.line, f"{line.name}: `wrong` needs a reference, {self.path.stem}.py"
                 )
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    stat = path.stat()
+    return stat.st_size, stat.st_mtime_ns
 
 
 def _opening(comments: list[tuple[int, str]]) -> str:

@@ -18,6 +18,7 @@ _LOOKS_MEANT = {
     "TAGS": r"^[\w-]+(, *[\w-]+)*$",
     "EXPECT": r"^(crash|hang|error|run-error|wrong|check)(:|$)",
 }
+_CHECK_SUFFIXES = ("", "-NEXT", "-SAME", "-NOT", "-DAG", "-LABEL", "-EMPTY", "-COUNT-N")
 _NEVER_PROSE = ("BUG", "EXPECT", "RUN", "LIMIT", "XFAIL")
 
 
@@ -33,6 +34,7 @@ def check_for_slips(
     """A plain lit test was written for lit, so less is taken for a slip there."""
     prefixes = check_prefixes(directives)
     has_run = any(directive.name == "RUN" for directive in directives)
+    commands = " ".join(d.value for d in directives if d.name in ("RUN", "INPUT"))
     for number, text in comments:
         if DIRECTIVE.match(text):
             continue
@@ -41,13 +43,12 @@ def check_for_slips(
         if late := _AFTER_CODE.match(text):
             raise MalformedLine(number, f"{late[1]}: a directive needs a line of its own")
         if match := _LOOKALIKE.match(text):
-            word, conditions, colon, value = match.groups()
+            word, _, colon, value = match.groups()
+            if has_run and not plain and (problem := _check_line_slip(match, prefixes, commands)):
+                raise MalformedLine(number, problem)
             if any(word == prefix or word.startswith(f"{prefix}-") for prefix in prefixes):
-                if conditions and colon and not plain:
-                    raise MalformedLine(
-                        number, f"FileCheck ignores {word}{conditions}: use --check-prefix"
-                    )
-            elif name := _meant(word, bool(colon), value.strip(), plain):
+                continue
+            if name := _meant(word, bool(colon), value.strip(), plain):
                 raise MalformedLine(
                     number,
                     f"'{text.strip()[:60]}' looks like a directive but is none: "
@@ -55,6 +56,29 @@ def check_for_slips(
                 )
     if not plain:
         _check_feature_names(directives)
+
+
+def _check_line_slip(line: re.Match[str], prefixes: set[str], commands: str) -> str:
+    """FileCheck passes over in silence whatever is not exactly one of its lines."""
+    word, conditions, colon, value = line.groups()
+    spellings = [f"{prefix}{suffix}" for prefix in sorted(prefixes) for suffix in _CHECK_SUFFIXES]
+    kind = re.sub(r"(?<=-COUNT-)\d+$", "N", word)
+    if kind in spellings:
+        if conditions and colon:
+            return f"FileCheck ignores {word}{conditions}: use --check-prefix"
+        if line.string.startswith((":", "{LITERAL}:"), line.end(1)):
+            called = "filecheck" in commands.lower()
+            return "" if called else f"a {word} line, but no RUN line calls FileCheck"
+        is_prose = (not colon and word in prefixes - {"CHECK"}) or value.startswith(("line", ","))
+        return "" if is_prose else f"FileCheck ignores this line: a colon must follow {word}"
+    if not colon:
+        return ""
+    meant = difflib.get_close_matches(kind.upper(), spellings, 1, 0.8)
+    if meant and (word.isupper() or kind.upper().replace("_", "-") in spellings):
+        return f"FileCheck ignores {word}: write '// {meant[0]}: ...', or reword the comment"
+    if word.startswith("CHECK-"):
+        return f"FileCheck ignores {word}: no RUN line names it in --check-prefix"
+    return ""
 
 
 def _meant(word: str, colon: bool, value: str, plain: bool) -> str | None:

@@ -1,5 +1,6 @@
 """Questions to the package index, asked through pip so that the user's settings hold."""
 
+import json
 import os
 import re
 import sys
@@ -44,17 +45,17 @@ def published_releases() -> list[Version]:
 
 def known_releases() -> list[Version]:
     """Like `published_releases`, but asked once an hour, and without a network the table alone."""
-    memo = cache_folder() / "releases.txt"
-    with suppress(OSError, ValueError):
+    memo = cache_folder() / "releases.json"
+    with suppress(OSError, ValueError, TypeError):
         if time.time() - memo.stat().st_mtime < _REMEMBER_SECONDS:
-            return sorted({*RELEASES, *map(Version.parse, memo.read_text().split())})
+            return sorted({*RELEASES, *map(Version.parse, json.loads(memo.read_bytes()))})
     try:
         releases = published_releases()
     except Fault as fault:
         notice(f"warning: releases after {RELEASES[-1]} are left out: {fault}")
         return list(RELEASES)
     with suppress(OSError):
-        write_atomically(memo, "\n".join(map(str, releases)))
+        write_atomically(memo, json.dumps(list(map(str, releases))))
     return releases
 
 

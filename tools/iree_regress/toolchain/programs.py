@@ -2,12 +2,14 @@
 
 import os
 import re
+import shlex
 import tempfile
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from iree_regress import process
+from iree_regress.evaluation.diagnosis import raise_if_set_up_failed
 from iree_regress.faults import Fault
 from iree_regress.toolchain import releases
 
@@ -18,6 +20,7 @@ _PLACES = (
     "tools",
     "bin",
 )
+_LINKER_VARIABLE = "IREE_LLVM_EMBEDDED_LINKER_PATH"
 PROBE_PROGRAM = """
 func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
   %y = arith.addf %x, %x : tensor<4xf32>
@@ -61,6 +64,20 @@ class Programs:
     def runtime(self) -> Path:
         return self.path("iree-run-module")
 
+    def environment(self, folder: Path) -> dict[str, str]:
+        """For a program that runs in `folder`.
+
+        The compiler hands its linker's path and its temporary files to a shell unquoted, so a
+        space in either would fail every compile for a CPU.
+        """
+        temporary = str(folder) if _is_one_word(folder) else "."
+        env = {"TMPDIR": temporary, "LLVM_DISABLE_SYMBOLIZATION": "1"}
+        linker = self.paths.get("iree-lld")
+        if linker and not _is_one_word(linker.resolve()) and _LINKER_VARIABLE not in os.environ:
+            env[_LINKER_VARIABLE] = linker.name
+            env["PATH"] = os.pathsep.join([str(linker.parent), *os.get_exec_path()])
+        return env
+
     @cached_property
     def version_and_commit(self) -> tuple[str, str]:
         """As --version prints them; either may be empty."""
@@ -97,12 +114,14 @@ class Programs:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "probe.mlir").write_text(PROBE_PROGRAM)
             flags = [f"{releases.BACKEND_FLAG}=rocm", f"{chip_flag}=gfx940", "-o", "probe.vmfb"]
-            return process.run(
+            finished = process.run(
                 [self.compiler, "probe.mlir", *flags],
                 cwd=Path(folder),
-                env={"TMPDIR": folder, "LLVM_DISABLE_SYMBOLIZATION": "1"},
+                env=self.environment(Path(folder)),
                 timeout=60,
-            ).ok
+            )
+        raise_if_set_up_failed(finished.output, "iree-compile")
+        return finished.ok
 
     @cached_property
     def has_lavapipe(self) -> bool:
@@ -121,3 +140,7 @@ class Programs:
                 f"broken:\n{finished.last_lines()}"
             )
         return finished.output
+
+
+def _is_one_word(path: Path) -> bool:
+    return shlex.quote(str(path)) == str(path)

@@ -26,6 +26,8 @@ class Toolchain:
     local: Programs | None = None
     """None for a release or nightly, which is fetched when it is first opened."""
     _fetched: Programs | None = field(default=None, repr=False)
+    _unfetchable: str = field(default="", repr=False)
+    """Why a fetch failed. With no network, each job's own try would wait for pip's retries."""
 
     @classmethod
     def release(cls, version: Version) -> Self:
@@ -65,6 +67,7 @@ class Toolchain:
         if self.local:
             yield self.local
             return
+        self._raise_if_unfetchable()
         with store.lease(self.version.name, f"IREE {self.version}", self._install) as folder:
             self._fetched = self._fetched or Programs.under(folder)
             yield self._fetched
@@ -84,7 +87,12 @@ class Toolchain:
         with self.open() as programs:
             return programs.has_gfx940
 
+    def _raise_if_unfetchable(self) -> None:
+        if self._unfetchable:
+            raise Fault(self._unfetchable)
+
     def _install(self, into: Path) -> None:
+        self._raise_if_unfetchable()  # It may have waited behind the fetch that failed.
         options = ["--find-links", nightly_index()] if releases.is_nightly(self.version) else []
         faults = []
         for python in releases.WHEEL_PYTHONS:
@@ -93,10 +101,12 @@ class Toolchain:
                 return store.install_wheels(wanted, into, [f"--python-version={python}", *options])
             except Fault as fault:
                 faults.append(fault)
-                other_python_may_help = self.version > releases.RELEASES[-1]
-                if not other_python_may_help or "Retrying" in str(fault):
+                # A newer release may have wheels for newer Pythons only.
+                lacks_wheel = "No matching" in str(fault) and "Retrying" not in str(fault)
+                if not (lacks_wheel and self.version > releases.RELEASES[-1]):
                     break
-        raise Fault(f"cannot fetch IREE {self.version}: {faults[0]}")
+        self._unfetchable = f"cannot fetch IREE {self.version}: {faults[0]}"
+        raise Fault(self._unfetchable)
 
 
 def _version_of(programs: Programs, fallback: str) -> Version:

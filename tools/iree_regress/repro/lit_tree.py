@@ -1,0 +1,33 @@
+"""Telling lit's tests from the files that lie among them, such as a transform script."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+_CONFIGS = ("lit.cfg.py", "lit.cfg")
+_HEAD_BYTES = 1 << 14
+
+
+def reasons_to_pass_over(files: Sequence[Path]) -> dict[Path, str]:
+    """Why each of these files is no test, should it turn out to have no directive."""
+    reasons = {}
+    suites = {folder: _suite_around(folder) for folder in {file.parent for file in files}}
+    for file in files:
+        if config := suites[file.parent]:
+            reasons[file] = f"it has no RUN line, and lies among the lit tests of {config}"
+    for file in files:
+        for name in re.findall(rb"""%[Sp]["']?/([\w./+-]+\.mlir)""", _run_lines(file)):
+            reasons[file.parent / name.decode()] = f"it has no RUN line, and {file.name} reads it"
+    return reasons
+
+
+def _suite_around(folder: Path) -> Path | None:
+    configs = (place / name for place in (folder, *folder.parents) for name in _CONFIGS)
+    return next(filter(Path.is_file, configs), None)
+
+
+def _run_lines(file: Path) -> bytes:
+    with suppress(OSError), file.open("rb") as opened:  # Loading it will say what is wrong.
+        return b"\n".join(re.findall(rb"RUN:.*", opened.read(_HEAD_BYTES)))
+    return b""
