@@ -7,6 +7,7 @@ _OUTWARD_WORD = re.compile(
     r"paths?|dir|directory|files?|filename|dump|plugin|linker|ptxas|library|spec|listing"
     r"|substitute|substitutions|exports?|import|parameters?|archive|reproducer|command|print"
     r"|snapshot|log|profile|dotgraph|bitcode|statistics|remarks|toolkit|tool|load|binary|opts"
+    r"|prefix"
 )
 _OUTWARD_NAME = re.compile(
     r"preprocess-executables|transform-dialect$|serialize|link-module|-(to|from|with)$"

@@ -14,7 +14,9 @@ from iree_regress.evaluation.workspace import Workspace
 from iree_regress.faults import Fault
 from iree_regress.reference.compare import EXACT, mismatch, tolerance_for
 from iree_regress.reference.values import Array, Values, is_numpy_native
+from iree_regress.repro import source
 from iree_regress.result import Failure, Outcome
+from iree_regress.torch_dialect import syntax
 
 
 @dataclass(frozen=True)
@@ -66,12 +68,22 @@ def run_and_compare(work: Workspace, device: Device, values: Values) -> list[Fai
         return [_run_failure(work, finished, argv)]
     if finished.ok:
         problems = {v.subject: problems.get(v.subject) or _compare(v, p) for v, p in pairs}
-    names = {subject: f" ({name})" for subject, name in entry.given_names.items()}
+    given = _given_names(work, entry) if any(problems.values()) else {}
+    names = {subject: f" ({name})" for subject, name in given.items()}
     return [
         Failure(Outcome.WRONG, s, f"{s}{names.get(s, '')}: {problem}", _shown(work, argv))
         for s, problem in problems.items()
         if problem
     ]
+
+
+def _given_names(work: Workspace, entry: Function) -> dict[str, str]:
+    """The lowering of the torch dialect leaves them out of the module, so the text is asked too."""
+    if entry.given_names or source.is_bytecode(work.program):
+        return entry.given_names
+    functions = syntax.functions(syntax.outline(work.program))
+    named = next((f.given_names for f in functions if f.name == entry.name), {})
+    return {f"argument {position}": name for position, name in named.items()}
 
 
 def _compare(value: _Wanted, printed: buffers.Printed) -> str:

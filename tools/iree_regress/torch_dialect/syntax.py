@@ -47,6 +47,8 @@ class Function:
     arguments: dict[str, str]
     """The type of each, by its SSA name."""
     body: str
+    given_names: dict[int, str]
+    """The iree.abi.name of each argument that has one, by position."""
 
     def ops(self) -> list[Op]:
         statements: list[str] = []
@@ -126,12 +128,12 @@ def functions(text: str) -> list[Function]:
         start = next((at for at in braces if not rest[:at].rstrip().endswith("attributes")), None)
         if start is None:
             continue
-        arguments = {
-            name.strip(): _bare_type(kind)
-            for name, _, kind in (argument.partition(":") for argument in split(rest[1:end], ","))
-        }
+        written = [argument.partition(":") for argument in split(rest[1:end], ",")]
+        arguments = {name.strip(): _bare_type(kind) for name, _, kind in written}
+        named = (re.search(r'iree\.abi\.name\s*=\s*"([^"]+)"', kind) for _, _, kind in written)
+        names = {position: name[1] for position, name in enumerate(named) if name}
         body = rest[start + 1 : closing(rest, start)]
-        found.append(Function(head[2].strip('"'), head[1] != "private", arguments, body))
+        found.append(Function(head[2].strip('"'), head[1] != "private", arguments, body, names))
     return found
 
 

@@ -77,13 +77,10 @@ def test_a_flag_that_the_failure_needs_is_kept(project):
 
 
 def test_an_iree_opt_command_becomes_a_run_line(project):
-    command = (
-        "iree-opt m.mlir --pass-pipeline='builtin.module(func.func(convert-torch-onnx-to-torch))'"
+    command = "iree-opt m.mlir --pass-pipeline='builtin.module(torch-to-iree)'"
+    assert (
+        add(project, "-", "--name", "a", stdin=bug_form(UNKNOWN_OP, NOT_LOWERED, command)).code == 0
     )
-    program = UNKNOWN_OP.replace(
-        "f32> {", "f32> attributes {torch.onnx_meta.opset_version = 17 : si64} {"
-    )
-    assert add(project, "-", "--name", "a", stdin=bug_form(program, NOT_LOWERED, command)).code == 0
     bug, run = directives(project, "a")
     assert bug == "BUG: check: failed to legalize operation 'torch.operator'"
     assert run.startswith("RUN: iree-opt %s -o %t '--pass-pipeline=")
