@@ -63,13 +63,14 @@ class Search:
                 if found.by_message or not has_message:
                     return found
                 alike = alike or found
-        if alike or (toolchains.is_placed and not has_message):
+        if toolchains.is_placed and (alike or not has_message):
             return alike
         for toolchain in toolchains.far:
             for found in self._on(toolchain, setups[:SETUPS_FAR_AWAY]):
-                if found.by_message or not toolchains.is_placed:
+                if found.by_message or not has_message:
                     return found
-        return None
+                alike = alike or (None if toolchains.is_placed else found)
+        return alike
 
     def without_idle_flags(self, found: Reproduction) -> Reproduction:
         """Each flag that the failure does not need would only keep releases from taking part."""
