@@ -65,7 +65,8 @@ class Complaint:
     @property
     def is_an_assertion(self) -> bool:
         """Releases have none, so they go on: to a crash, to invalid IR or to wrong values."""
-        return Outcome.CRASH in self.outcomes and bool(_ASSERTION.search(self.text))
+        is_only_a_crash = Outcome.CRASH in self.outcomes and not self.messages
+        return is_only_a_crash and bool(_ASSERTION.search(self.text))
 
     @property
     def is_only_of_values(self) -> bool:

@@ -106,10 +106,10 @@ def _cited_in_comments(material: Material) -> str:
 def _heading(material: Material) -> str:
     """A saved page opens with its title."""
     opening = material.texts[0] if material.texts else None
-    if not opening or material.programs:
+    if not opening or (material.programs and not material.program_is_given):
         return ""
     line = opening.content.lstrip().partition("\n")[0].lstrip("# ")
-    return "" if re.search(r"```|[{=]|What happened|--\w", line) else line
+    return "" if re.search(r"```|[{=]|^!/|What happened|--\w", line) else line
 
 
 def _id_from(title: str) -> str:

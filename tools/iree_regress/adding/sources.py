@@ -52,8 +52,8 @@ class Gatherer:
         material.program_is_given = True
         known = len(material.texts)
         self.add_file(File(str(path), path.absolute(), is_own=True))
+        pasted, material.texts = material.texts[known:], material.texts[:known]
         if not (material.programs or material.python):
-            pasted = material.texts[known:]
             for found in (found for text in pasted for found in find_programs(text.content)[0]):
                 material.programs.append(File(f"{path}, line {found.line}", material.new_file()))
                 material.programs[-1].path.write_text(found.text, "utf-8")

@@ -159,6 +159,13 @@ def test_a_nightly_lies_between_its_releases():
         ("It segfaults.", "error", "error: 'a.b' op is invalid", False),
         ("Assertion `x' failed.", "error", "error: 'a.b' op is invalid", True),
         ("Assertion `x' failed.", "error", "error: failed to legalize operation 'a.b'", False),
+        (
+            "Assertion `x' failed.\nerror: out of tiles",
+            "error",
+            "error: 'a.b' op is invalid",
+            False,
+        ),
+        ("Assertion `x' failed.", "wrong", "result 0: 3 of 4 elements differ", True),
         ("It never finishes.", "hang", "iree-compile timed out after 20 s in pass A", True),
         ("This fails to compile.", "error", "error: 'a.b' op is invalid", True),
         ("iree-run-module segfaults.", "run-error", "iree-run-module crashed", True),
