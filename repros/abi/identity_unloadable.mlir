@@ -2,6 +2,7 @@
 //
 // ISSUE: https://github.com/iree-org/iree/issues/21066
 // BUG: run-error: no type registered with name
+// UNSUPPORTED: iree<20231004.665
 // TAGS: torch
 //
 // --iree-input-type=torch hides the bug.

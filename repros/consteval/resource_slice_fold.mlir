@@ -2,9 +2,10 @@
 //
 // ISSUE: https://github.com/iree-org/iree/issues/17566
 // BUG: crash: ElementsAttr does not provide iteration facilities
-// BUG: hang: ElementsAttr does not provide iteration facilities
-// TIMEOUT: 10
 // TAGS: linalg, consteval
+//
+// The oldest release has the bug too, but runs on and prints its memory, with another end each time.
+// UNSUPPORTED: iree<20231004.665
 func.func @main() -> tensor<1x2x2xf32> {
   %table = arith.constant dense_resource<table> : tensor<1x4x2xf32>
   %part = tensor.extract_slice %table[0, 1, 0] [1, 2, 2] [1, 1, 1] : tensor<1x4x2xf32> to tensor<1x2x2xf32>

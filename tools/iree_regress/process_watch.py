@@ -12,7 +12,7 @@ from iree_regress.settings import size_setting
 
 DEFAULT_OUTPUT_LIMIT = 8 << 30
 # A look reads all of /proc, so most compiles should end before the first one.
-_INTERVAL, _CLOSE_INTERVAL = 1.0, 0.25
+_INTERVAL, _CLOSE_INTERVAL = 2.0, 0.25
 _IDLE_SECONDS = 1.0
 # A child that gets no turn is waited for this many time-outs, and for ten minutes at least.
 _PATIENCE, _LEAST_PATIENCE_SECONDS = 20, 600

@@ -1,6 +1,7 @@
 """Settings, all from IREE_REGRESS_* environment variables."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -21,7 +22,12 @@ def size_setting(name: str, default: int) -> int:
 
 
 def cache_folder() -> Path:
-    return Path(setting("CACHE", platformdirs.user_cache_dir("iree-regress"))).absolute()
+    return Path(setting("CACHE") or _users_cache()).absolute()
+
+
+@cache
+def _users_cache() -> str:
+    return platformdirs.user_cache_dir("iree-regress")
 
 
 def nightly_index() -> str:

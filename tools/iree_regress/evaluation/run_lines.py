@@ -5,6 +5,7 @@ import re
 
 from iree_regress.evaluation import diagnosis
 from iree_regress.evaluation.compile import describe_failure
+from iree_regress.evaluation.filecheck import REMEDY
 from iree_regress.evaluation.shell import Line, is_refusal, run_lines
 from iree_regress.evaluation.workspace import Workspace
 from iree_regress.repro import source
@@ -61,6 +62,8 @@ def _failure(work: Workspace, subject: str, line: Line) -> Failure:
     if not line.culprit and (check := _FILECHECK_ERROR.search(output)):
         # The check's own text, because the two FileChecks word their complaints differently.
         lines.insert(0, _source_line(work, int(check[1])))
+        if work.repro.plain and not work.session.filecheck.is_llvm:
+            lines.append(f"note: the Python filecheck fails some tests that LLVM's passes: {REMEDY}")
     cause, *rest = lines or [f"exit status {finished.status}"]
     text = diagnosis.compose(f"{subject} failed: {cause}", *rest)
     return Failure(Outcome.CHECK, subject, text, line.command, is_refusal(work, line))

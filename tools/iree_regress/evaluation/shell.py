@@ -91,6 +91,7 @@ def _script(commands: list[str], stop_at_failure: bool) -> str:
     log = f'>> "${LOG_VARIABLE}"'
     lines = [
         "set -o pipefail",
+        "unset FILECHECK_OPTS FILECHECK_FEATURE_ENABLE",
         f'command_not_found_handle() {{ echo "not-found $1" {log}; return 127; }}',
     ]
     for command in commands:
@@ -136,14 +137,14 @@ def _line(work: Workspace, command: str, log: str, output: str, script: process.
     for code, name in [*killed, *((str(code), "a command") for code in of_each)]:
         if int(code) - 128 in process.OUTSIDE_SIGNALS and not script.timed_out:
             raise process.killed_from_outside(f"{name} of {place}", int(code) - 128)
-    # Under `not`, a full disk would pass for the failure that is wanted.
+    # Under `not`, such trouble would pass for the failure that is wanted.
     if not timed_out and (status or re.search(r"\bnot\s", command)):
         diagnosis.raise_if_set_up_failed(output, f"a command of {place}")
-    culprit = ""
-    if status and not timed_out:
         if re.search(r'File ".*filecheck/\w+\.py"', output):
             cause = output.strip().splitlines()[-1]
             raise Fault(f"{place}: the Python filecheck broke down ({cause}): {REMEDY}")
+    culprit = ""
+    if status and not timed_out:
         failed = [(name, int(code)) for name, code in map(str.split, events.get("failed", []))]
         failed = [(name, code) for name, code in failed if code not in _BROKEN_PIPE]
         culprit, status = max(failed, key=lambda pair: pair[1] > 128, default=("", status))

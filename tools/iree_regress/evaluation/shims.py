@@ -75,13 +75,17 @@ def _absent(name: str) -> str:
 
 
 def _filecheck(filecheck: FileCheck) -> str:
-    run = f'unset FILECHECK_OPTS FILECHECK_FEATURE_ENABLE; exec {shlex.join(filecheck.command)} "$@"\n'
+    run = f'exec {shlex.join(filecheck.command)} "$@"\n'
     if filecheck.is_llvm:
         return run
     known = "|".join(f"{option}|-{option}" for option in PACKAGE_OPTIONS)
+    # Of two --check-prefixes, the package drops the first without a word.
     return f"""
+lacks() {{ echo "filecheck-option $*" {_LOG}; exit 2; }}
+lists=
 for word; do case $word in
+  -check-prefixes*|--check-prefixes*) [ -z "$lists" ] || lacks "$word after another"; lists=1;;
   {known}|-) ;;
-  -*) echo "filecheck-option $word" {_LOG}; exit 2;;
+  -*) lacks "$word";;
 esac; done
 {run}"""

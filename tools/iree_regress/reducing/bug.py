@@ -14,6 +14,7 @@ from iree_regress.records.proof import fails_on
 from iree_regress.records.record import load_record
 from iree_regress.reducing.bench import evaluated
 from iree_regress.reducing.header import Header
+from iree_regress.reducing.program.mlir import Mlir
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.patterns import Symptom
 from iree_regress.repro.repro import Repro
@@ -88,6 +89,7 @@ def find_bug(
     toolchain: Toolchain,
     flags: Sequence[str],
     session: Session,
+    mlir: Mlir,
 ) -> Bug:
     """On the first of the targets that shows it."""
     seen = []
@@ -95,7 +97,7 @@ def find_bug(
         with evaluated(repro, target, toolchain, flags, session) as result:
             if result.reproduced:
                 plan = make_plan(repro, target, toolchain, flags, session)
-                return Bug(plan, result, _symptom(plan, result), _program(plan, result))
+                return Bug(plan, result, _symptom(plan, result), _program(plan, result, mlir))
         seen.append(f"\n  {result.target}: {told(result)}")
     releases = fails_on(load_record(repro))
     hint = (
@@ -103,6 +105,8 @@ def find_bug(
         if releases
         else ""
     )
+    if not (releases or repro.references or repro.plain):
+        hint = f"\nA wrong result shows only against a reference, {repro.path.stem}.py"
     raise Fault(
         f"nothing to reduce: {repro.id} does not reproduce on IREE {toolchain.version}"
         f"{''.join(seen)}{hint}"
@@ -153,8 +157,11 @@ def _symptom(plan: Plan, result: Result) -> Symptom:
     return bug_symptom(result)
 
 
-def _program(plan: Plan, result: Result) -> Path:
+def _program(plan: Plan, result: Result, mlir: Mlir) -> Path:
+    """An INPUT line that works on the file stays, unless only its output suits this release."""
     command = plan.recipe.input
-    if not command or "INPUT" in result.failing or "%s" in command:
+    if not command or "INPUT" in result.failing:
+        return plan.repro.path
+    if "%s" in command and mlir.accepts(plan.repro.path):
         return plan.repro.path
     return Path(shutil.move(Path(result.kept, "input.mlir"), plan.session.scratch / "input.mlir"))

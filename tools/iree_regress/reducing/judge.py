@@ -51,7 +51,7 @@ class Judge:
             hashlib.sha256(draft.text.encode()).digest(),
             (draft.header.directives, self.timeout),
             tuple((name, len(digits)) for name, digits in draft.blobs.items()),
-            tuple(self.trace.inputs(candidate)) if self.trace else (),
+            (*self.trace.inputs(candidate), self.trace.allows_rounding) if self.trace else (),
         )
         found = self.bench.session.once(key, lambda: self._evaluate(candidate, draft))
         return replace(found, candidate=candidate) if isinstance(found, Finding) else found

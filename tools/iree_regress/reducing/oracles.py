@@ -3,7 +3,8 @@
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
@@ -26,6 +27,8 @@ from iree_regress.torch_dialect.generate import Untranslatable, reference_withou
 # No result has this shape, so the comparison fails and the runtime's files are kept.
 _NO_SHAPE = (0,) * 16
 
+Tolerance = tuple[float, float]
+
 
 class NoAnswer(Exception):
     """The oracle cannot run this program; the message says why."""
@@ -45,6 +48,9 @@ class Oracle(Protocol):
 
     def run(self, draft: Draft, entry: Op, arguments: tuple[Array, ...]) -> Answer: ...
 
+    def rounding(self, expectation: Expectation) -> Tolerance | None:
+        """What its own rounding needs; None if the defaults do, or if it cannot tell."""
+
     def is_safe_for_any_input(self, module: Op) -> bool:
         """Whether an answer proves that the program did nothing undefined."""
 
@@ -60,32 +66,39 @@ class TorchOracle:
 
     def run(self, draft: Draft, entry: Op, arguments: tuple[Array, ...]) -> Answer:
         text = draft.text + b"".join(resources.section(draft.blobs)).decode()
-        with self._lock, tempfile.TemporaryDirectory(dir=self.scratch) as folder:
-            try:
+        try:
+            with self._lock:
                 code = reference_without_inputs(text, entry.symbol)
-            except Untranslatable as error:
-                raise NoAnswer(error) from None
-            reference = Path(folder, "reference.py")
-            Expectation(Values(arguments, (), {}), self.name, code).write(reference)
-            values = _compute(reference)
+        except Untranslatable as error:
+            raise NoAnswer(error) from None
+        with self._running(Expectation(Values(arguments, (), {}), self.name, code)) as reference:
+            from iree_regress.reference.worker import compute
+
+            values = compute(reference, "")
         return Answer(values.results, values.updated, code)
+
+    def rounding(self, expectation: Expectation) -> Tolerance | None:
+        with self._running(expectation) as reference:
+            from iree_regress.torch_dialect.widening import tolerance
+
+            return tolerance(reference)
 
     def is_safe_for_any_input(self, module: Op) -> bool:
         """torch raises for an index out of range, and for shapes that do not fit."""
         return not empties_read(module)
 
-
-def _compute(reference: Path) -> Values:
-    """In this process: the code is our own, and an import of torch outlasts most compiles."""
-    from iree_regress.reference.worker import compute
-
-    search_path = list(sys.path)
-    try:
-        return compute(reference, "")
-    except Exception as error:
-        raise NoAnswer(f"torch raised {type(error).__name__}: {error}") from None
-    finally:
-        sys.path[:] = search_path
+    @contextmanager
+    def _running(self, expectation: Expectation) -> Iterator[Path]:
+        """In this process: the code is our own, and an import of torch outlasts most compiles."""
+        with self._lock, tempfile.TemporaryDirectory(dir=self.scratch) as folder:
+            expectation.write(reference := Path(folder, "reference.py"))
+            search_path = list(sys.path)
+            try:
+                yield reference
+            except Exception as error:
+                raise NoAnswer(f"torch raised {type(error).__name__}: {error}") from None
+            finally:
+                sys.path[:] = search_path
 
 
 @dataclass(frozen=True)
@@ -108,6 +121,9 @@ class ReleaseOracle:
             if not result.ran:
                 raise NoAnswer((result.diagnosis or result.not_run).partition("\n")[0])
             return _read_back(Path(result.kept), values) if result.kept else Answer((), {})
+
+    def rounding(self, expectation: Expectation) -> Tolerance | None:
+        return None
 
     def is_safe_for_any_input(self, module: Op) -> bool:
         return is_total(module)

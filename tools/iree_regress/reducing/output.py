@@ -36,6 +36,7 @@ class Output:
     path: Path
     bug: Bug
     ops_before: int
+    ops: int = 0
     files: tuple[Path, ...] = ()
 
     def save(self, finding: Finding, timeout: float | None = None) -> None:
@@ -49,7 +50,7 @@ class Output:
                 reference.unlink()
                 reference.with_suffix(".npz").unlink(missing_ok=True)
             replace(finding.draft, header=header).write(self.path)
-            self.files = (self.path, *beside)
+            self.ops, self.files = finding.candidate.ops, (self.path, *beside)
 
     def _header(self, finding: Finding) -> Header:
         header, result = finding.draft.header, finding.result

@@ -10,23 +10,18 @@ from iree_regress.reducing.bug import Bug
 from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.judge import Finding, Judge
 from iree_regress.reducing.oracles import NoAnswer, Oracle, ReleaseOracle, TorchOracle
-from iree_regress.reducing.program.functions import is_private
-from iree_regress.reducing.program.ir import Op
+from iree_regress.reducing.program.functions import entry_points, is_private, rebuilt
+from iree_regress.reducing.program.ir import Op, swap
 from iree_regress.reducing.program.resources import blobs_used
 from iree_regress.reducing.trace import Trace
 from iree_regress.reference.oracle import expected_values
-from iree_regress.repro import source
 from iree_regress.result import Outcome
 from iree_regress.toolchain.toolchain import Toolchain
 
 
 def read_candidate(bug: Bug, bench: Bench) -> Candidate:
-    path = bug.program
-    if path == bug.plan.repro.path and bug.plan.repro.untidy:
-        path = bench.session.scratch / "tidy.mlir"
-        source.write_tidy_copy(bug.program, path)
     try:
-        module, blobs = bench.mlir.read(path)
+        module, blobs = bench.mlir.read(bug.program)
     except Fault as fault:
         raise Fault(f"{bug.plan.repro.path}: {fault}") from None
     if not module.blocks or not module.body.ops:
@@ -37,11 +32,12 @@ def read_candidate(bug: Bug, bench: Bench) -> Candidate:
 def first_finding(whole: Candidate, judge: Judge) -> Finding:
     if judge.bug.symptom.outcome is Outcome.HANG:
         judge.shorten_hang(whole)
-    if judge.trace:
-        lighter = judge.verdict(judge.trace.with_weights_as_arguments(whole))
-        if isinstance(lighter, Finding):
-            return lighter
-    if isinstance(verdict := judge.verdict(whole), str):
+    verdict = _verdict_on_whole(whole, judge)
+    if isinstance(verdict, str) and judge.trace:
+        # The bug may be a loss of precision, which only the repro's own tolerance sees.
+        judge.trace.allows_rounding = False
+        verdict = _verdict_on_whole(whole, judge)
+    if isinstance(verdict, str):
         raise Fault(
             f"{judge.bug.plan.repro.id} is flaky, or its bug lies in something that is lost when "
             f"it is parsed and printed again, such as a location: then it gives {verdict}"
@@ -49,12 +45,20 @@ def first_finding(whole: Candidate, judge: Judge) -> Finding:
     return verdict
 
 
+def _verdict_on_whole(whole: Candidate, judge: Judge) -> Finding | str:
+    lighter = judge.trace and judge.verdict(judge.trace.with_weights_as_arguments(whole))
+    return lighter if isinstance(lighter, Finding) else judge.verdict(whole)
+
+
 def check_telling(whole: Candidate, judge: Judge) -> None:
     """A CHECK line that finds nothing fails on the empty program too."""
     if judge.bug.symptom.outcome is not Outcome.CHECK:
         return
-    empty = whole.edited(whole.module.with_blocks(lambda block: replace(block, ops=())))
-    if isinstance(judge.verdict(empty), Finding):
+    module = whole.module
+    nothing = module.with_blocks(lambda block: replace(block, ops=()))
+    hollow = {f.id: [rebuilt(f, arguments=(), ops=(), results=())] for f in entry_points(module)}
+    empties = map(whole.edited, (nothing, swap(module, hollow)))
+    if any(isinstance(judge.verdict(empty), Finding) for empty in empties):
         raise Fault(
             f"an empty program fails as {judge.bug.plan.repro.id} does ({judge.bug.symptom}), "
             f"so nothing would be left. {_advice(judge.bug)}"

@@ -62,12 +62,13 @@ def reduce_repro(
     check_destination(repro, output)
     targets = targets_for(repro, list(map(str, targets)))
     with Session(keep_failures=True) as session, toolchain.open() as programs:
-        bug = find_bug(repro, targets, toolchain, flags, session)
+        mlir = Mlir(programs, session.scratch)
+        bug = find_bug(repro, targets, toolchain, flags, session, mlir)
         notice(f"{repro.id} [{bug.first.target} {bug.first.iree}] {bug.symptom}")
         if against:
             check_passes(bug, against)
         check_steady(bug)
-        bench = Bench(bug.plan.requested, Mlir(programs, session.scratch), session)
+        bench = Bench(bug.plan.requested, mlir, session)
         run = _Run(bug, bench, against, output, workers or default_workers())
         stopped = ""
         try:
@@ -84,7 +85,7 @@ def reduce_repro(
             bug.first.target,
             bug.symptom,
             run.output.ops_before,
-            run.search.best.candidate.ops,
+            run.output.ops,
             run.judge.tried,
             time.monotonic() - started,
             stopped,
@@ -156,7 +157,7 @@ class _Run:
     def _show(self) -> None:
         self.shown = time.monotonic()
         size = self.output.path.stat().st_size
-        ops, tried = self.search.best.candidate.ops, self.judge.tried
+        ops, tried = self.output.ops, self.judge.tried
         notice(f"ops left: {ops:<6,} bytes: {size:<9,} candidates tried: {tried}")
 
 

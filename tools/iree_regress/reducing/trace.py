@@ -14,7 +14,7 @@ from iree_regress.reducing.program.ir import Op, Value, swap
 from iree_regress.reducing.program.resources import RESOURCE
 from iree_regress.reducing.program.tensor_types import TensorType, dtype_of
 from iree_regress.reducing.undefined import empties_read, is_empty, poisoned
-from iree_regress.reference.compare import mismatch, tolerance_for
+from iree_regress.reference.compare import EXACT, mismatch, tolerance_for
 from iree_regress.reference.values import Array, Values
 
 
@@ -26,6 +26,8 @@ class Trace:
     original: Values
     """What the repro's own reference gave."""
     check_arguments: bool
+    allows_rounding: bool = True
+    """Whether a part gets the tolerance that it needs, where that is wider than the repro's."""
     known: dict[int, Array] = field(default_factory=dict)
     """By the value's id. Only values that are defined in every element."""
 
@@ -78,7 +80,8 @@ class Trace:
             raise NoAnswer("there is nothing to compare")
         values = Values(arguments, results, answer.updated, self.original.tolerance)
         values = replace(values, check_arguments=self.check_arguments)
-        return Expectation(values, self.oracle.name, answer.torch_code)
+        expectation = Expectation(values, self.oracle.name, answer.torch_code)
+        return self._with_room_for_rounding(expectation) if self.allows_rounding else expectation
 
     def showing_all(self, candidate: Candidate) -> tuple[Candidate, list[int], Values]:
         """The program with every known value as a result, their ops, and what they should be."""
@@ -87,6 +90,18 @@ class Trace:
         expected = tuple(self.known[value.id] for value in shown)
         values = Values(self._arguments(entry), expected, {}, self.original.tolerance, False)
         return _returning(candidate, entry, list(shown)), list(shown.values()), values
+
+    def _with_room_for_rounding(self, expectation: Expectation) -> Expectation:
+        """Else a cut at a bf16 value, or after a cancellation, passes rounding off as the bug."""
+        values = expectation.values
+        outputs = (*values.results, *values.updated.values())
+        defaults = [tolerance_for(array.dtype, None) for array in outputs]
+        if all(default == EXACT for default in defaults):
+            return expectation
+        if not (given := list(filter(None, (values.tolerance, self.oracle.rounding(expectation))))):
+            return expectation
+        rtol, atol = map(max, zip(*given, *defaults, strict=True))
+        return replace(expectation, values=replace(values, tolerance=(rtol, atol)))
 
     def _check_new_values(self, candidate: Candidate, pairs: list[tuple[Value, Array]]) -> None:
         """The edit changed what is computed, so the whole program no longer vouches for it."""

@@ -36,7 +36,7 @@ def check_for_slips(
     has_run = any(directive.name == "RUN" for directive in directives)
     commands = " ".join(d.value for d in directives if d.name in ("RUN", "INPUT"))
     for number, text in comments:
-        if DIRECTIVE.match(text):
+        if (plain and text.lstrip("/ ").startswith("CHECK")) or DIRECTIVE.match(text):
             continue
         if not has_run and re.search(r"//+\s*CHECK(-[A-Z0-9-]+)?(\{LITERAL\})?:", text):
             raise MalformedLine(number, "a CHECK line, but no RUN line that would check it")

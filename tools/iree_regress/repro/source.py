@@ -39,18 +39,28 @@ def is_bytecode(path: Path) -> bool:
 def scan(path: Path) -> Scan:
     if is_bytecode(path):
         return Scan([], untidy=False)
-    comments, untidy, number, at_start = [], False, 0, True
-    for raw in pieces(path):
-        if number == 0 and b"\0" in raw[:8]:
+    comments: list[tuple[int, str]] = []
+    untidy, first, at_start = False, 1, True
+    for index, raw in enumerate(_blocks(path)):
+        if index == 0 and b"\0" in raw[:8]:
             raise Fault(f"{path}: not UTF-8 text; if it is UTF-16, save it as UTF-8")
-        piece = tidy(raw)
-        untidy |= piece != raw
-        for line in piece.splitlines(keepends=True):
-            number += at_start
-            if at_start and b"//" in line[:4096]:
-                comments.append((number, line.decode(errors="replace").rstrip()))
-            at_start = line.endswith(b"\n")
+        block = tidy(raw).replace(b"\n" + codecs.BOM_UTF8, b"\n")
+        untidy |= block != raw
+        lines = block.split(b"\n")
+        comments += [
+            (number, line.decode(errors="replace").rstrip())
+            for number, line in enumerate(lines, first)
+            if b"//" in line[:4096] and (at_start or number > first)
+        ]
+        first, at_start = first + len(lines) - 1, not lines[-1]
     return Scan(comments, untidy)
+
+
+def _blocks(path: Path) -> Iterator[bytes]:
+    """Many lines at a time, for speed. Only a very long line is cut."""
+    with path.open("rb") as file:
+        while block := file.read(_PIECE):
+            yield block + file.readline(_PIECE)
 
 
 def write_tidy_copy(path: Path, copy: Path) -> None:

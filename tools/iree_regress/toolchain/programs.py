@@ -72,11 +72,15 @@ class Programs:
         """
         temporary = str(folder) if _is_one_word(folder) else "."
         env = {"TMPDIR": temporary, "LLVM_DISABLE_SYMBOLIZATION": "1"}
-        linker = self.paths.get("iree-lld")
-        if linker and not _is_one_word(linker.resolve()) and _LINKER_VARIABLE not in os.environ:
+        if (linker := self._linker_that_needs_quotes) and _LINKER_VARIABLE not in os.environ:
             env[_LINKER_VARIABLE] = linker.name
             env["PATH"] = os.pathsep.join([str(linker.parent), *os.get_exec_path()])
         return env
+
+    @cached_property
+    def _linker_that_needs_quotes(self) -> Path | None:
+        linker = self.paths.get("iree-lld")
+        return linker if linker and not _is_one_word(linker.resolve()) else None
 
     @cached_property
     def version_and_commit(self) -> tuple[str, str]:

@@ -20,6 +20,8 @@ Sizes = Mapping[int, int]
 
 _TYPE_ENTRIES = ("function_type", "type")
 _SIZE_ENTRIES = ("static_sizes", "static_output_shape", "slice_sizes", "limit_indices")
+# Older releases let a slice reach past the end, and later ones would refuse the result.
+_SLICED_OPERAND = {"tensor.extract_slice": 0, "tensor.insert_slice": 1}
 # The torch dialect's verifier does not hold shapes against each other.
 _TORCH_RESHAPE = re.compile(r"torch\..*(view|reshape|flatten)")
 _TORCH_ARITHMETIC = re.compile(
@@ -122,6 +124,24 @@ def _stays_consistent(op: Op, sizes: Sizes) -> bool:
     types = [value.type for value in (*op.operands, *op.results)]
     if all(resized(type, sizes) == type for type in types):
         return True
+    if op.name in _SLICED_OPERAND:
+        return _slice_fits(op, sizes)
     if _TORCH_RESHAPE.match(op.name):
         return len({math.prod(sizes_in(resized(types[end], sizes))) for end in (0, -1)}) == 1
     return not _TORCH_ARITHMETIC.match(op.name)
+
+
+def _slice_fits(op: Op, sizes: Sizes) -> bool:
+    def numbers(name: str) -> list[int]:
+        return list(map(int, re.findall(r"(?<=[ [])-?\d+", op.entries.get(f"static_{name}", ""))))
+
+    whole = TensorType.of(resized(op.operands[_SLICED_OPERAND[op.name]].type, sizes))
+    counts = [sizes.get(count, count) for count in numbers("sizes")]
+    axes = zip(
+        whole.shape if whole else (), numbers("offsets"), counts, numbers("strides"), strict=False
+    )
+    # A dynamic one is a negative number.
+    return all(
+        size is None or min(offset, count, stride) < 0 or offset + (count - 1) * stride < size
+        for size, offset, count, stride in axes
+    )

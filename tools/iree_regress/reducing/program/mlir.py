@@ -32,6 +32,7 @@ class Mlir:
     def read(self, path: Path) -> tuple[Op, Blobs]:
         """Text or bytecode. Locations are left behind."""
         printed = Path(tempfile.mkdtemp(dir=self.scratch)) / "generic.mlir"
+        path = _tidy(path, printed.parent)
         finished = self._reprint(path, printed, "--mlir-print-op-generic")
         if not finished.ok:
             reason = next(iter(diagnosis.messages(finished.output)), "the parser crashed")
@@ -53,6 +54,10 @@ class Mlir:
             process.run([self.programs.paths["iree-opt"], path, "-o", printed], timeout=_SECONDS)
         return module, read_blobs(printed)
 
+    def accepts(self, path: Path) -> bool:
+        with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
+            return self._reprint(_tidy(path, Path(folder)), Path(folder, "printed.mlir")).ok
+
     def normalised(self, text: str) -> str | None:
         """In the ops' own syntax, without resources; None if it does not verify."""
         with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
@@ -61,6 +66,7 @@ class Mlir:
             if not self._reprint(given, printed).ok:
                 return None
             whole = printed.read_text(encoding="utf-8").partition("\n{-#")[0].rstrip()
+        whole = whole.replace(" \n", "\n")
         inner = whole.removeprefix("module {\n")
         needs_wrapper = inner == whole or inner.startswith("  module ")
         return f"{whole}\n" if needs_wrapper else textwrap.dedent(inner.removesuffix("}"))
@@ -75,6 +81,13 @@ class Mlir:
         if not finished.ok:
             diagnosis.raise_if_set_up_failed(finished.output, "iree-compile")
         return finished
+
+
+def _tidy(path: Path, folder: Path) -> Path:
+    if not source.scan(path).untidy:
+        return path.absolute()
+    source.write_tidy_copy(path, copy := folder / "tidy.mlir")
+    return copy
 
 
 def _line_of_ops(line: str) -> str:

@@ -5,7 +5,7 @@ import re
 
 _NAME = re.compile(r'"(?:[^"\\]++|\\.)*+"|%[\w$.-]+')
 _NUMBERED = re.compile(r"%(?:arg)?\d+")
-_RESULT = re.compile(r'(?::\d+)? = "?([A-Za-z_][\w.]*)')
+_RESULT = re.compile(r'(?::\d+)? = (?:torch\.operator )?"?([A-Za-z_][\w.]*)')
 _ARGUMENT = re.compile(r": | = |, .*\) = ")
 
 

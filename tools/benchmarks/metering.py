@@ -1,0 +1,63 @@
+"""What one `iree-regress` command costs, with all its children."""
+
+import os
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+import psutil
+
+from iree_regress import process
+
+COLUMNS = ("Wall s", "CPU s", "Peak GB", "Load")
+_SAMPLE_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Metered:
+    finished: process.Finished
+    wall_seconds: float
+    peak_bytes: int
+    """The largest sum of resident sizes among the samples."""
+    load: float
+    """The mean of the machine's load average, which tells whether the wall time is its own."""
+
+    @property
+    def cells(self) -> list[str]:
+        seconds = (self.wall_seconds, self.finished.cpu_seconds)
+        return [*(f"{s:.0f}" for s in seconds), f"{self.peak_bytes / 1e9:.1f}", f"{self.load:.1f}"]
+
+
+def metered(*arguments: process.Argument) -> Metered:
+    sizes, loads = [0], [os.getloadavg()[0]]
+    over = threading.Event()
+
+    def sample() -> None:
+        while not over.wait(_SAMPLE_SECONDS):
+            sizes.append(sum(map(_resident, psutil.Process().children(recursive=True))))
+            loads.append(os.getloadavg()[0])
+
+    threading.Thread(target=sample).start()
+    started = time.monotonic()
+    try:
+        finished = process.run([sys.executable, "-m", "iree_regress", *arguments])
+    finally:
+        over.set()
+    return Metered(finished, time.monotonic() - started, max(sizes), sum(loads) / len(loads))
+
+
+def print_row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def print_heading(*names: str) -> None:
+    print_row(*names)
+    print("|---" * len(names) + "|", flush=True)
+
+
+def _resident(child: psutil.Process) -> int:
+    with suppress(psutil.Error):
+        return child.memory_info().rss
+    return 0

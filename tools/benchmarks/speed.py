@@ -1,0 +1,156 @@
+"""Measures the harness against its targets: python tools/benchmarks/speed.py [PART...]
+
+It needs an idle machine, the installed IREE and lit. docs/speed.md has the method.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from inflated import write_copies, write_huge_program
+from iree_regress.evaluation.session import Session
+from iree_regress.running.jobs import Job, plan_jobs, resolve_lanes
+from iree_regress.running.runner import cost, default_workers, in_parallel
+from iree_regress.running.suites import Suite
+from rivals import rehearse, run_bare, write_lit_suite
+
+ROOT = Path(__file__).parents[2]
+SCRIPTS = Path(sys.executable).parent
+REGRESS = SCRIPTS / "iree-regress"
+# Of this process alone: the compiler's memory is not the harness's, and ru_maxrss is inherited.
+WITH_PEAK_MEMORY = (
+    "import atexit; from iree_regress.commands import main; "
+    "atexit.register(lambda: print(open('/proc/self/status').read())); main()"
+)
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    at_most: float
+    detail: str = ""
+
+    @property
+    def holds(self) -> bool:
+        return self.value <= self.at_most
+
+    def __str__(self) -> str:
+        verdict = "ok" if self.holds else "MISSED"
+        return f"{self.name:<34}{self.value:8.2f} <= {self.at_most:<6.3g}{verdict:<8}{self.detail}"
+
+
+def ratio(name: str, ours: float, theirs: float, at_most: float) -> Figure:
+    return Figure(name, ours / theirs, at_most, f"{ours:.1f} s against {theirs:.1f} s")
+
+
+def output_of(*argv: str | Path, cwd: Path = ROOT, status: int = 0) -> str:
+    done = subprocess.run(argv, cwd=cwd, capture_output=True, text=True)
+    if done.returncode != status:
+        raise click.ClickException(f"{argv[0]} went wrong:\n{(done.stdout + done.stderr)[-3000:]}")
+    return done.stdout
+
+
+def seconds(*argv: str | Path, cwd: Path = ROOT) -> float:
+    started = time.monotonic()
+    output_of(*argv, cwd=cwd)
+    return time.monotonic() - started
+
+
+def native_jobs(every: int) -> list[Job]:
+    """Those whose work a bare command can repeat, which a frontend's export is not."""
+    suite = Suite()
+    jobs, _ = plan_jobs(resolve_lanes(suite, suite.lanes))
+    native = [job for job in jobs if not job.repro.named("INPUT") + job.repro.named("PACKAGES")]
+    paths = list(dict.fromkeys(job.path for job in native))[::every]
+    return sorted((job for job in native if job.path in paths), key=cost, reverse=True)
+
+
+def against_rivals(folder: Path, every: int) -> Iterator[Figure]:
+    jobs, workers = native_jobs(every), default_workers()
+    paths = sorted({job.path for job in jobs})
+    with Session() as session:
+        folders = {job: folder / "jobs" / str(number) for number, job in enumerate(jobs)}
+        with in_parallel(lambda job: rehearse(job, session, folders[job]), jobs, workers) as done:
+            by_job = dict(done)
+        rehearsals = [work for job in jobs if (work := by_job[job])]
+        write_lit_suite(rehearsals, folder / "lit")
+        started = time.monotonic()
+        run_bare(rehearsals, workers)
+        bare = time.monotonic() - started
+    run = seconds(REGRESS, "run", "--no-cache", *paths)
+    pytest = seconds(SCRIPTS / "pytest", "-n", "auto", "--no-cache", *paths)
+    lit = seconds(SCRIPTS / "lit", "--ignore-fail", "-o", folder / "lit.json", folder / "lit")
+    passed = (folder / "lit.json").read_text().count('"code": "PASS"')
+    click.echo(f"{len(paths)} repros, {len(rehearsals)} jobs, of which lit passes {passed}")
+    yield ratio("run / bare programs", run, bare, 1.15)
+    yield ratio("run / lit", run, lit, 1 / 1.5)
+    yield ratio("pytest -n auto / run", pytest, run, 1.15)
+
+
+def whole_corpus(folder: Path, every: int) -> Iterator[Figure]:
+    results = folder / "results.json"
+    cold = seconds(REGRESS, "run", "--no-cache", "--json", results)
+    again = seconds(REGRESS, "run")
+    yield Figure("cold run, seconds", cold, 300)
+    yield Figure("unchanged rerun, seconds", again, 3)
+    yield ratio("unchanged rerun / cold run", again, cold, 0.1)
+    yield Figure("--help, seconds", sorted(seconds(REGRESS, "--help") for _ in range(5))[2], 0.3)
+    one, ten = folder / "one", folder / "ten"
+    write_copies(ROOT, results, 1, one)
+    write_copies(ROOT, results, 10, ten)
+    for name, argv in {
+        "collection": (SCRIPTS / "pytest", "--collect-only", "-q", "repros"),
+        "report": (REGRESS, "report", "results.json", "--html", "r.html", "--markdown", "r.md"),
+    }.items():
+        yield ratio(
+            f"{name}, 10x corpus / 1x", seconds(*argv, cwd=ten), seconds(*argv, cwd=one), 10
+        )
+
+
+def huge_program(folder: Path, every: int) -> Iterator[Figure]:
+    program = folder / "huge.mlir"
+    write_huge_program(program)
+    argv = (sys.executable, "-c", WITH_PEAK_MEMORY, "run", program, "--target", "rocm")
+    printed = output_of(*argv, status=1)
+    if "RUN 1 failed: CHECK: never printed" not in printed:
+        raise click.ClickException(f"the huge program did not get as far as its check:\n{printed}")
+    kept = Path(printed.partition("files kept in: ")[2].splitlines()[0])
+    dumps = sum(path.stat().st_size for path in kept.rglob("*") if path.suffix != ".vmfb")
+    peak = int(printed.partition("VmHWM:")[2].split()[0]) * 1024
+    yield Figure("1 GB program: harness memory, MB", peak / 1e6, 300)
+    yield Figure("1 GB program: dumps, MB", dumps / 1e6, 50)
+
+
+PARTS: dict[str, Callable[[Path, int], Iterator[Figure]]] = {
+    "rivals": against_rivals,
+    "corpus": whole_corpus,
+    "huge": huge_program,
+}
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+@click.option("--every", default=1, metavar="N", help="Only every Nth repro meets the rivals.")
+def main(parts: tuple[str, ...], every: int) -> None:
+    os.chdir(ROOT)
+    figures = []
+    for part in parts or PARTS:
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["TMPDIR"] = folder
+            for figure in PARTS[part](Path(folder), every):
+                click.echo(figure)
+                figures.append(figure)
+            del os.environ["TMPDIR"]
+    sys.exit(0 if all(figure.holds for figure in figures) else 1)
+
+
+if __name__ == "__main__":
+    main()
