@@ -2,7 +2,7 @@
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/2407
 // PACKAGES: torch-mlir==20261001
-// INPUT: torch-mlir-opt %s --torchdynamo-export-to-torch-backend-pipeline --torch-backend-to-tosa-backend-pipeline
+// INPUT: torch-mlir-opt %s --mlir-print-op-generic --torchdynamo-export-to-torch-backend-pipeline --torch-backend-to-tosa-backend-pipeline
 // TAGS: torch, tosa, scatter
 !table = !torch.vtensor<[2,4],si64>
 !three = !torch.vtensor<[3],si64>

@@ -10,4 +10,6 @@
 // EXPECT: check: RUN 1 failed: error: failed to legalize operation 'torch.aten.index_put.hacked_twin'
 // RUN: torch-mlir-opt %S/../scatter/index_put_four_indices_decomposed.mlir --torchdynamo-export-to-torch-backend-pipeline --torch-backend-to-tosa-backend-pipeline
 // EXPECT: check: RUN 2 failed: error: failed to legalize operation 'torch.aten.index_put.hacked_twin'
-module {}
+func.func @main() {
+  return
+}

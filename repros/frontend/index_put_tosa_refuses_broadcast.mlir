@@ -14,4 +14,6 @@
 // EXPECT: check: RUN 3 failed: error: failed to legalize operation 'torch.aten.index_put.hacked_twin'
 // RUN: torch-mlir-opt %S/../scatter/index_put_rows_1x3_columns_3.mlir --torchdynamo-export-to-torch-backend-pipeline --torch-backend-to-tosa-backend-pipeline
 // EXPECT: check: RUN 4 failed: error: failed to legalize operation 'torch.aten.index_put.hacked_twin'
-module {}
+func.func @main() {
+  return
+}

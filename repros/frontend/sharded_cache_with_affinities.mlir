@@ -2,7 +2,7 @@
 //
 // ISSUE: https://github.com/nod-ai/amd-shark-ai/issues/271
 // REQUIRES: torch
-// PACKAGES: iree-turbine==3.9.0, iree-base-compiler==3.9.0, iree-base-runtime==3.9.0
+// PACKAGES: iree-turbine==3.9.0, decorator==5.3.2, iree-base-compiler==3.9.0, iree-base-runtime==3.9.0
 // INPUT: %python %S/Inputs/export_sharded_cache.py affinity
 // DEVICES: 2
 // REFERENCE: ../multi_device/sharded_cache_update.py

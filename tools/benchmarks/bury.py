@@ -1,7 +1,7 @@
 """Bury a repro in generated ops, as a model would: python bury.py REPRO OUT.mlir --iree V
 
-A graph of arithmetic and matmuls runs on one more argument. Its values, times zero, are added to each
-argument and result of the repro, so every generated op is live and the reference still holds.
+A graph of arithmetic and matmuls runs on one more argument. Its values, times zero, are added to
+each argument and result of the repro, so every generated op is live and the reference still holds.
 """
 
 import argparse

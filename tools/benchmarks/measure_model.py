@@ -10,9 +10,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from metering import COLUMNS, metered, print_heading, print_row
-
 from iree_regress import process
+from metering import COLUMNS, metered, print_heading, print_row
 
 MODEL = Path(__file__).with_name("smollm.py")
 IREE = "3.14.0"

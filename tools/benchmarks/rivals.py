@@ -51,7 +51,8 @@ def rehearse(job: Job, session: Session, folder: Path) -> Rehearsal | None:
     with job.toolchain.open() as programs:
         settled = (job.repro, plan.recipe, plan.target, job.toolchain)
         work = Rehearsal(*settled, programs, job.flags, session, folder)
-        failures = find_failures(work, device, reference and expected_values(job.repro, reference))
+        expected = expected_values(job.repro, reference) if reference else None
+        failures = find_failures(work, device, expected)
     work.compiled = all(failure.subject != "compile" for failure in failures)
     return work
 

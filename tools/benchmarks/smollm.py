@@ -11,7 +11,7 @@ from transformers import AutoModelForCausalLM
 DTYPE = torch.float32
 
 
-class Logits(torch.nn.Module):
+class Logits(torch.nn.Module):  # type: ignore[misc]  # mypy does not read torch
     def __init__(self) -> None:
         super().__init__()
         name = "HuggingFaceTB/SmolLM2-135M-Instruct"

@@ -88,7 +88,7 @@ def parse_dump(text: str) -> tuple[Listed, ...]:
     _, *parts = _HEADING.split(text)
     devices = []
     for uri, name, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        fields = dict(_FIELD.findall(body))
+        fields: dict[str, str] = dict(_FIELD.findall(body))
         name = fields.get("name", name).strip()
         version = next((fields[key] for key in _VERSION_FIELDS if key in fields), "")
         devices.append(Listed(uri, name, _chip(uri.partition(":")[0], name, fields), version))

@@ -13,7 +13,7 @@ from iree_regress.repro.substitutions import names_in
 from iree_regress.result import Failure, Outcome
 
 # LLVM's gives a column and the prefix; the Python one gives neither.
-_FILECHECK_ERROR = re.compile(r":(\d+):(?:\d+: error: (?:[\w-]+: |no check strings)| error: )")
+_FILECHECK_ERROR = r":(\d+):(?:\d+: error: (?:[\w-]+: |no check strings)| error: )"
 
 
 def check_run_lines(work: Workspace) -> list[Failure]:
@@ -59,11 +59,14 @@ def _failure(work: Workspace, subject: str, line: Line) -> Failure:
     # FileCheck goes on to echo its whole input, where any pattern would find a match.
     output = re.split(r"\nInput file: |\nCurrent position at|\nMatching at", finished.output)[0]
     lines = diagnosis.messages(output)[:12]
-    if not line.culprit and (check := _FILECHECK_ERROR.search(output)):
+    check = re.search(re.escape(work.source.name) + _FILECHECK_ERROR, output)
+    if check and not line.culprit:
         # The check's own text, because the two FileChecks word their complaints differently.
         lines.insert(0, _source_line(work, int(check[1])))
         if work.repro.plain and not work.session.filecheck.is_llvm:
-            lines.append(f"note: the Python filecheck fails some tests that LLVM's passes: {REMEDY}")
+            lines.append(
+                f"note: the Python filecheck fails some tests that LLVM's passes: {REMEDY}"
+            )
     cause, *rest = lines or [f"exit status {finished.status}"]
     text = diagnosis.compose(f"{subject} failed: {cause}", *rest)
     return Failure(Outcome.CHECK, subject, text, line.command, is_refusal(work, line))

@@ -107,3 +107,9 @@ def test_faults(project, monkeypatch, line, cause):
     monkeypatch.setenv("IREE_REGRESS_FILECHECK", "python")
     with pytest.raises(Fault, match=cause):
         result_of(project.add("a", f"// {line}\n{IDENTITY}"))
+
+
+def test_another_programs_error_is_not_taken_for_a_failing_check(project):
+    head = "// RUN: echo 'other.mlir:2:5: error: refused' >&2; false\n// a comment\n"
+    result = result_of(project.add("a", head + IDENTITY))
+    assert result.diagnosis.startswith("RUN 1 failed: error: refused")
