@@ -3,6 +3,9 @@
 // ISSUE: https://github.com/iree-org/iree/issues/22230
 // BUG: crash: StableHLOCanonicalize
 // TAGS: stablehlo, consteval
+//
+// The oldest release has the bug too, but runs on and prints gigabytes of its memory.
+// UNSUPPORTED: iree<20231004.665
 func.func @main(%rows: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %bias = stablehlo.constant dense_resource<bias> : tensor<2xf32>
   %column = stablehlo.reshape %bias : (tensor<2xf32>) -> tensor<2x1xf32>

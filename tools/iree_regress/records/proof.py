@@ -48,7 +48,12 @@ def _shows_a_fix(lane: list[Entry]) -> bool:
         bad.reproduced
         and good.outcome is Outcome.PASS
         and good.version > bad.version
-        and (good.ran or not bad.ran or not bad.outcome.needs_device)
+        and (good.ran or not bad.ran or not bad.outcome.needs_device or _is_refused_cleanly(good))
         for bad in lane
         for good in lane
     )
+
+
+def _is_refused_cleanly(entry: Entry) -> bool:
+    """A pass has a diagnosis only where it met an EXPECT line, and then nothing is left to run."""
+    return bool(entry.diagnosis)

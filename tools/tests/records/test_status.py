@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from iree_regress.records.proof import proof_of
 from iree_regress.records.record import Entry, Record, in_order, load_record
 from iree_regress.records.recording import hidden_regressions, merged
 from iree_regress.records.status import assess
@@ -128,3 +129,16 @@ def test_a_record_reads_back_as_written(tmp_path_factory, history):
     (root / "golden").mkdir(exist_ok=True)
     (root / "golden/a.json").write_text(record_of(history).to_text())
     assert load_record(Repro("a", root / "a.mlir", root, "", (), False)) == record_of(history)
+
+
+@pytest.mark.parametrize(
+    ("later", "proof"),
+    [
+        (result("pass", 4), "proven"),
+        (result("not-run", 4), "open"),
+        (result("pass", 4, ran=False, diagnosis="as expected: error: refused"), "proven"),
+    ],
+)
+def test_what_shows_that_a_wrong_result_is_fixed(project, later, proof):
+    record = Record("digest", (Entry.of(result("wrong", 2)), Entry.of(later)))
+    assert proof_of(Repro.load(project.add("a", "// BUG: check\n")), record) == proof
