@@ -1,13 +1,14 @@
 // A channels-last layer norm over 3 channels became one reduction of a 49152-wide vector, which LLVM took too long to compile.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/23340
-// BUG(rocm): hang: Serialize
+// BUG(rocm): hang
 // TARGETS: rocm
 // REQUIRES: iree>=3.3
 // FLAGS: --iree-opt-level=O3
 // TIMEOUT: 15
 // TAGS: linalg
 //
+// Several passes are slow in turn, so the one that meets the time-out depends on the machine.
 // The bug needs the explicit dispatch region, which is too large for a CPU's stack.
 // --iree-opt-level came with 3.3.
 !image = tensor<2x16384x3xbf16>

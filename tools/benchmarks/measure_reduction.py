@@ -1,4 +1,4 @@
-"""Bury bugs of the corpus, reduce them, and print a table: python tools/measure_reduction.py DIR
+"""Bury bugs of the corpus, reduce them, and print a table: python measure_reduction.py DIR
 
 Exits 1 if a result has more than 15 ops, or another history than its repro on either side of the
 fix. DIR keeps the programs.
@@ -36,7 +36,7 @@ CASES = (
     Case("sort/sort_unused_keys", "rocm", "3.4.0", "3.5.0"),
     Case("quantization/i4_extract_hang", "cpu", "20240129.785", "20240226.813"),
     Case("elementwise/remainder_negative", "cpu", "20240724.964", "20240828.999"),
-    Case("matmul/transposing_extend_dropped", "cpu", "3.0.0", "3.1.0", against=True),
+    Case("matmul/transposing_extend_dropped", "cpu", "20240828.999", "20241104.1068", against=True),
 )
 
 
