@@ -80,6 +80,7 @@ def _essence(path: Path) -> str:
 
 def _python_code(path: Path) -> str:
     text = path.read_text(encoding="utf-8-sig", errors="replace")
+    text = re.sub(r"(?m)^\t+", lambda indent: indent[0].expandtabs(4), text)
     lines = text.split("\n")
     try:
         for token in tokenize.generate_tokens(io.StringIO(text).readline):

@@ -39,7 +39,7 @@ def test_a_limit_on_the_size_of_files(project):
     project.add("a", HEAVY)
     command = ["sh", "-c", 'ulimit -f 1000; exec "$@"', "sh", *COMMAND]
     ran = Started(project, "run", *CPU, "--json", "{json}", command=command).finish()
-    assert (ran.code, ran.results, "too large" in ran.err) == (2, [], True), ran.text
+    assert (ran.code, ran.results, "File size limit" in ran.err) == (2, [], True), ran.text
 
 
 def test_a_full_disk_leaves_the_old_record_whole(project):

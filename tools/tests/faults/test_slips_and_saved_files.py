@@ -16,7 +16,7 @@ from support import DOUBLE, IDENTITY, result_of
 AWKWARD = 'it\'s "$HOME" größe'
 SAVED = {
     "crlf and bom": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
-    "blanks": lambda text: text.replace("  ", "\t").replace("\n", " \t\n").encode(),
+    "blanks": lambda text: re.sub("  (  )?", "\t", text).replace("\n", " \t\n").encode(),
     "no last newline": lambda text: text.rstrip().encode(),
 }
 saved_forms = pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
@@ -88,7 +88,7 @@ def test_sound_checks_and_prose_are_no_slips(project, line):
 def test_a_saved_repro_and_reference_keep_their_record_and_values(project, save):
     path = project.borrow("gather/embedding_widened_table")
     for file, comment in ((path, "// Größe ≤ 表"), (path.with_suffix(".py"), "# Größe ≤ 表")):
-        file.write_bytes(save(f"{comment}\n{file.read_text()}".replace("    ", "   ")))
+        file.write_bytes(save(f"{comment}\n{file.read_text()}"))
     assert project.cli("lint").code == 0
     result = result_of(path)
     assert (result.outcome, result.ran) == ("pass", True)
@@ -119,12 +119,7 @@ def test_awkward_paths_for_the_corpus_the_toolchain_tmpdir_and_the_cache(project
     )
     project.write(f"{AWKWARD}/repros/{AWKWARD}.mlir", head + DOUBLE)
     libraries = Toolchain.installed().local.compiler.parent
-    (home / "build").mkdir()
-    for real in filter(os.path.isfile, libraries.iterdir()):
-        try:
-            (home / "build" / real.name).hardlink_to(real)
-        except OSError:
-            shutil.copy(real, home / "build")
+    shutil.copytree(libraries, home / "build")
     env = {"TMPDIR": str(home), "IREE_REGRESS_CACHE": str(home / "cache")}
     ran = project.cli("run", home, "--iree", home / "build", env=env, with_json=True)
     shutil.rmtree(home / "build")
