@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -40,6 +41,11 @@ func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 def reference(body, inputs="torch.tensor([1.0, 2.0, 3.0, 4.0])", arguments="x"):
     return f"import torch\ndef inputs():\n    return ({inputs},)\ndef reference({arguments}):\n    {body}\n"
+
+
+def heed_ctrl_c():
+    """For a child's preexec_fn: tests that are run in the background inherit an ignored Ctrl-C."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @dataclass

@@ -16,7 +16,7 @@ import psutil
 import pytest
 
 from iree_regress.toolchain.toolchain import Toolchain
-from support import COMMAND, IDENTITY, Ran
+from support import COMMAND, IDENTITY, Ran, heed_ctrl_c
 
 CPU = ("--target", "cpu")
 SIGNALS = pytest.mark.parametrize(
@@ -82,8 +82,7 @@ class Started:
                 env=os.environ | (env or {}),
                 stdout=out,
                 stderr=err,
-                # Tests that are run in the background inherit an ignored Ctrl-C.
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+                preexec_fn=heed_ctrl_c,
             )
 
     def printed(self, suffix):

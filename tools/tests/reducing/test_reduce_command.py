@@ -14,6 +14,7 @@ from support import (
     IDENTITY,
     LAST_WITH_GFX940,
     WITH_EMBEDDING_BUG,
+    heed_ctrl_c,
     reference,
     result_of,
 )
@@ -44,7 +45,7 @@ func.func @main(%mask: {MASK}) -> {MASK} {{
   return %after : {MASK}
 }}
 """
-# The product crashes the compiler; without it, the operator is an error.
+# The operator is an error; without it, the product crashes the compiler.
 TWO_BUGS = """\
 !square = !torch.vtensor<[2,2],si8>
 func.func @main(%a: !square) -> !square {
@@ -86,12 +87,11 @@ def test_an_error_is_cut_out_of_a_file_with_no_bug_line(project):
 
 def test_another_failure_does_not_take_the_place_of_the_bug(project):
     path = project.write("two.mlir", TWO_BUGS)
-    first = result_of(path)
     ran, output = reduce(project, path, *CPU)
     assert (ran.code, ran.json["ops_after"]) == (0, 1), ran.text
-    assert ("torch.aten.mm" in output.read_text()) == (first.outcome == "crash")
+    assert "torch.aten.mm" not in output.read_text()
     last = result_of(output)
-    assert (last.outcome, last.signature, last.reproduced) == (first.outcome, first.signature, True)
+    assert (last.outcome, "made.up" in last.signature, last.reproduced) == ("error", True, True)
 
 
 def test_a_wrong_result_is_cut_at_its_op_with_the_real_values(project):
@@ -163,7 +163,7 @@ def lit_test(project, command, directives=""):
 
 def test_no_candidate_runs_twice(project):
     log = project.root / "seen"
-    path = lit_test(project, "case %s in *candidate*) md5sum < %s >> %S/seen;; esac")
+    path = lit_test(project, "case %s in */candidate.mlir) md5sum < %s >> %S/seen;; esac")
     ran, _ = reduce(project, path, "-j", "1")
     assert (ran.code, ran.json["ops_after"]) == (0, 1), ran.text
     seen = log.read_text().splitlines()
@@ -193,7 +193,8 @@ def test_ctrl_c_leaves_the_best_result_so_far(project):
     stall = "if [ -e %S/small.mlir ] && ! grep -q 'math[.]exp' %S/small.mlir && [ ! -e %S/go ]; then sleep 600; fi"
     path, output = lit_test(project, stall, "// TIMEOUT: 900\n"), project.root / "small.mlir"
     argv = [*COMMAND, "reduce", path, "-o", output, "-j", "1"]
-    with subprocess.Popen(argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as child:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(argv, preexec_fn=heed_ctrl_c, **pipes) as child:
         next(
             line
             for line in child.stderr
