@@ -2,8 +2,10 @@
 // subtracting it.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/24583
-// BUG: wrong: result 0
+// BUG(cpu): wrong: result 0
 // TAGS: onnx, quantization
+//
+// On lavapipe it is wrong for another cause: the SPIR-V reads workgroup memory with no barrier.
 func.func @main(%lhs: !torch.vtensor<[4,8],ui8>, %rhs: !torch.vtensor<[8,5],ui8>,
                 %lhs_zero: !torch.vtensor<[],ui8>, %rhs_zero: !torch.vtensor<[],ui8>) -> !torch.vtensor<[4,5],si32>
     attributes {torch.onnx_meta.opset_version = 17 : si64} {
