@@ -1,7 +1,7 @@
 // The control for sharded_cache_update: as in the faulty export, the second shard is never written back.
 //
 // ISSUE: https://github.com/nod-ai/amd-shark-ai/issues/271
-// EXPECT(cpu): wrong: argument 1
+// EXPECT: wrong: argument 1
 // EXPECT: check: hal.tensor.alias on(#hal.device.promise<@__device_1>)
 // DEVICES: 2
 // REFERENCE: sharded_cache_update.py
