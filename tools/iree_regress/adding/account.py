@@ -31,6 +31,7 @@ def guesses(reading: Reading, overrides: Overrides, near: Sequence[Toolchain]) -
         rows.append(("command", str(command)))
         if command.tool != "iree-opt":
             words = [", ".join(map(str, targets_of(command, overrides)))]
+            words += ["vmvx first"] * ("vmvx" in command.backends)
             words += [f"reported on {command.chip}"] * bool(command.chip)
             words += [f"{command.devices} devices"] * (command.devices > 1)
             others = [name for name in command.backends if name not in (*FAMILIES, "vmvx")]
@@ -88,7 +89,7 @@ def _attempts(search: Search) -> Iterator[str]:
             remark = first or ("matches torch" if alike[0].ran else "compiles; not run")
             versions = version_ranges(Version.of(result.iree) for result in alike)
             yield f"    {versions}: {alike[0].outcome}: {remark}"
-    yield from (f"  {text}" for text in search.unavailable)
+    yield from (f"  not to be had: {text}" for text in search.unavailable)
 
 
 def history(record: Record) -> Iterator[str]:

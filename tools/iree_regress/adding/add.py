@@ -11,7 +11,7 @@ from iree_regress.adding.models import exported_model
 from iree_regress.adding.reading import Candidate, Overrides, Reading
 from iree_regress.adding.references import References, lost_updates
 from iree_regress.adding.reproducing import Reproduction, Search, Setup
-from iree_regress.adding.setups import setups_for
+from iree_regress.adding.setups import setups_for, with_calls
 from iree_regress.adding.toolchains import Toolchains
 from iree_regress.evaluation.session import Session
 from iree_regress.faults import Fault
@@ -53,7 +53,8 @@ class Addition:
     @cached_property
     def references(self) -> References:
         given = self.choices.reference or next((f.path for f in self.reading.python), None)
-        return References(self.scratch, given, self.choices.compile_only)
+        is_of_values = Outcome.WRONG in self.reading.complaint.outcomes
+        return References(self.scratch, given, self.choices.compile_only, is_of_values)
 
     @cached_property
     def search(self) -> Search:
@@ -74,15 +75,22 @@ class Addition:
         keeps_a_pass = self.choices.guard or (is_model and complaint.is_silent)
         if uncompared and complaint.is_only_of_values and not keeps_a_pass:
             return self._refuse(account.nothing_to_compare(uncompared))
+        if complaint.may_need_a_call:
+            setups = with_calls(setups)
         # The sweep shows what a program that passes here does elsewhere.
-        far = [] if keeps_a_pass and complaint.is_silent else self.toolchains.far
-        if found := self.search.find(setups, replace(self.toolchains, far=far)):
+        if found := self._find(setups, only_near=keeps_a_pass and complaint.is_silent):
             self._finish_bug(found)
         elif keeps_a_pass and (passing := self._first_passing(setups)):
             self._finish(self._with_reference(replace(passing.draft, bugs=())), passing.target)
         else:
             return self._refuse(account.failure(self.search, uncompared))
         return True
+
+    def _find(self, setups: Sequence[Setup], *, only_near: bool) -> Reproduction | None:
+        if only_near:
+            return self.search.find(setups, replace(self.toolchains, far=[]))
+        found, day = self.search.find(setups, self.toolchains), self.toolchains.nightly_day
+        return self.search.find_on_nightlies(setups, day) if day and not found else found
 
     def _refuse(self, lines: Sequence[str]) -> bool:
         for line in lines:
@@ -160,7 +168,8 @@ class Addition:
         for line in [*account.history(record), *(f"wrote {shown_path(path)}" for path in written)]:
             self.say(line)
         if not draft.reference and draft.tool != "iree-opt":
-            self.say(f"It is compile-only: {self.references.why_none(draft)}.")
+            kind = "is called, but no values are compared" if draft.call else "is compile-only"
+            self.say(f"It {kind}: {self.references.why_none(draft)}.")
         for _, problem in lint([repro], whole=False):
             self.say(f"before you commit, lint says: {problem}")
         self.say(f"verdict: {account.verdict(record)}")

@@ -39,7 +39,7 @@ def bug_symptom(result: Result) -> Symptom:
         return Symptom(outcome, result.failing[0])
     if outcome in (Outcome.CRASH, Outcome.HANG):
         fatal = next(filter(None, map(_FATAL.search, rest)), None)
-        place = re.search(r"in pass .*", first)
+        place = re.search(r"in pass .*|^iree-run-module crashed|^RUN \d+ timed out", first)
         line = fatal[0] if fatal and "UNREACHABLE" not in fatal[0] else place[0] if place else ""
     elif outcome is Outcome.ERROR and _GENERIC.search(first):
         telling = (line for line in rest if line.startswith(("error: ", "failing pass: ")))

@@ -21,7 +21,8 @@ _CRASH_LOG = re.compile(
     r"|SIGSEGV|SIGABRT|core dumped|Please report issues to"
 )
 _DOES_NOT_COMPILE = (
-    r"(fail\w*|unable) to (compile|legali[sz]e|lower)|compil\w+ (error|fail)|(not |un)supported"
+    r"(fail\w*|unable) to (compile|lower|distribute|(legal|material|buffer|vector)i[sz]e)"
+    r"|compil\w+ (error|fail)|(not |un)supported"
     r"|(does(n.t| not)|cannot|can.t) (be )?(compile|legali[sz]e|lower)"
 )
 _IN_WORDS = {
@@ -55,6 +56,11 @@ class Complaint:
     def concerns_run_time(self) -> bool:
         has_status = any(re.match(r"[A-Z_]+; ", message) for message in self.messages)
         return has_status or Outcome.RUN_ERROR in self.outcomes
+
+    @property
+    def may_need_a_call(self) -> bool:
+        """A report of a hang seldom says whether the compiler or the module hangs."""
+        return self.concerns_run_time or Outcome.HANG in self.outcomes
 
     @property
     def concerns_values(self) -> bool:
@@ -144,7 +150,7 @@ def _is_telling(message: str, pattern: str) -> bool:
 def _complaint_in(text: str) -> Complaint:
     found = (_LOCATION.sub("", message.strip(" `")) for message in _MESSAGE.findall(text))
     messages = tuple(dict.fromkeys(found))[:50]
-    prose = re.sub(r"(?m)^\s*[%#}].*|https?://\S+|\S*[_.]assert\w*", "", text)
+    prose = re.sub(r"(?m)^\s*([%}]|#[^#\s]).*|https?://\S+|\S*[_.]assert\w*", "", text)
     if _CRASH_LOG.search(text):
         outcomes = [Outcome.CRASH]
     else:

@@ -42,6 +42,8 @@ class Draft:
     devices: int = 1
     entry: str = ""
     timeout: float | None = None
+    call: tuple[str, ...] = ()
+    """The flags with which a RUN line calls the module."""
     bugs: tuple[Symptom, ...] = ()
     reference: Reference | None = None
 
@@ -58,6 +60,9 @@ class Draft:
             owners = (f for f, own in _OF_ONE_FAMILY.items() if f in FAMILIES and own.match(flag))
             family = "".join(f"({owner})" for owner in owners)
             lines.append(f"FLAGS{family}: {shlex.quote(flag)}")
+        if self.call:
+            call = shlex.join(self.call)
+            lines.append(f"RUN(cpu): iree-run-module --device=local-task --module=%vmfb {call}")
         return lines
 
     def write(self, corpus: Path, id: str) -> Repro:

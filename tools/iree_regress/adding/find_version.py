@@ -24,6 +24,7 @@ _NAMED_COMMIT = re.compile(
     rf"(?i)(?:/iree/(?:commit|tree)/|\biree(?: commit| at|@)[\s:`]*){_COMMIT}"
 )
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_ISO_DAY = re.compile(r"(?<![\w/.-])20\d\d-\d\d-\d\d(?![\d/.-])")
 _POSTED = re.compile(
     r"(?m)(?:^|(?:opened|commented|issue)(?: on)?\s)([A-Z][a-z]{2}) (\d\d?)(?:, 20| ')(\d\d)\b"
 )
@@ -60,6 +61,10 @@ def find_day(texts: Sequence[Text]) -> date | None:
         month, day, year = found.groups()
         with suppress(ValueError):
             return date(2000 + int(year), _MONTHS.index(month) + 1, int(day))
+    header = texts[0].content.partition("```")[0].split("\n", 6)[:6] if texts else []
+    if found := _ISO_DAY.search("\n".join(header)):
+        with suppress(ValueError):
+            return date.fromisoformat(found[0])
     return None
 
 

@@ -29,6 +29,8 @@ class References:
     scratch: Path
     given: Path | None
     compile_only: bool
+    other_dialects: bool = False
+    """Only for a report of wrong values: elsewhere an unfit input could pass for its bug."""
     known: dict[Path, Reference | str] = field(default_factory=dict)
     """For each program its reference, or why it has none."""
 
@@ -73,7 +75,7 @@ class References:
 
     def _made(self, draft: Draft, needed: bool) -> Reference:
         if not self.given:
-            return _generated(draft, self.scratch, needed=needed)
+            return _generated(draft, self.scratch, needed, self.other_dialects)
         reference = Reference(self.given.read_text("utf-8-sig", "replace"), neighbours(self.given))
         try:
             return measured(draft, reference, self.scratch)
@@ -114,9 +116,9 @@ def lost_updates(draft: Draft, result: Result, scratch: Path) -> list[str]:
     return [s for s, n in differing if int(n) in updated and names[int(n)] not in written]
 
 
-def _generated(draft: Draft, scratch: Path, *, needed: bool) -> Reference:
+def _generated(draft: Draft, scratch: Path, needed: bool, other_dialects: bool) -> Reference:
     """Raises Untranslatable with the reason why the repro has to do without."""
-    text = generate_reference(draft.program, draft.entry or None)
+    text = generate_reference(draft.program, draft.entry or None, other_dialects=other_dialects)
     if (elements := _input_elements(draft)) > (MOST_ELEMENTS if needed else MOST_ELEMENTS_UNASKED):
         raise Untranslatable(f"its inputs are large ({elements:,} elements)")
     try:
@@ -124,6 +126,7 @@ def _generated(draft: Draft, scratch: Path, *, needed: bool) -> Reference:
         values = _values(replace(draft, reference=reference), scratch)
     except Fault as fault:
         raise Untranslatable(f"the generated reference fails: {_cause(fault)}") from None
+    _check_results(draft, values)
     if not (values.results or values.updated) or (is_constant(values) and not needed):
         raise Untranslatable("its outputs are constant, which a broken kernel can match too")
     if reference.has_f64 and not needed:
@@ -140,10 +143,25 @@ def _with_setting(reference: Reference, comment: str, assignment: str) -> Refere
     return replace(reference, text=f"{reference.text.rstrip()}\n\n\n# {comment}\n{assignment}\n")
 
 
-def _input_elements(draft: Draft) -> int:
+def _entry_function(draft: Draft) -> syntax.Function:
     text = syntax.without_type_aliases(syntax.outline(draft.program))
-    arguments = syntax.entry_function(text, draft.entry or None).arguments
-    types = filter(None, map(TensorType.parse, arguments.values()))
+    return syntax.entry_function(text, draft.entry or None)
+
+
+def _check_results(draft: Draft, values: Values) -> None:
+    """Where the reference departs from the program's own types, IREE is not the one to blame."""
+    declared = map(TensorType.parse, _entry_function(draft).ops()[-1].types)
+    for number, (kind, array) in enumerate(zip(declared, values.results, strict=False)):
+        dtypes = {array.dtype.name, array.dtype.name.removeprefix("u")}  # A builtin has no sign.
+        if kind and not any(kind.admits(array.shape, dtype) for dtype in dtypes):
+            raise Untranslatable(
+                f"the generated reference gives {array.dtype.name} {list(array.shape)} "
+                f"for result {number}, which is not what the program declares"
+            )
+
+
+def _input_elements(draft: Draft) -> int:
+    types = filter(None, map(TensorType.parse, _entry_function(draft).arguments.values()))
     return sum(math.prod(size or 1 for size in kind.shape) for kind in types)
 
 

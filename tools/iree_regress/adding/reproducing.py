@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from pathlib import Path
 
 from iree_regress.adding.complaint import Complaint
 from iree_regress.adding.draft import Draft
-from iree_regress.adding.toolchains import Toolchains
+from iree_regress.adding.toolchains import Toolchains, nightlies_around
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.session import Session
 from iree_regress.faults import Fault
 from iree_regress.progress import notice
-from iree_regress.result import Result
+from iree_regress.result import Outcome, Result
 from iree_regress.targets import Target
 from iree_regress.toolchain.releases import CHIP_FLAGS, is_nightly
 from iree_regress.toolchain.toolchain import Toolchain
@@ -29,7 +30,9 @@ class Setup:
 
     def __str__(self) -> str:
         where = "with iree-opt" if self.draft.tool == "iree-opt" else f"on {self.target}"
-        return " ".join([self.origin, where, *self.draft.flags])
+        return " ".join(
+            [self.origin, where, *self.draft.flags, *["(called)"] * bool(self.draft.call)]
+        )
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,16 @@ class Search:
                 alike = alike or (None if toolchains.is_placed else found)
         return alike
 
+    def find_on_nightlies(self, setups: Sequence[Setup], day: date) -> Reproduction | None:
+        """Many a bug comes and goes between two releases."""
+        try:
+            nightlies = nightlies_around(day)
+        except Fault as fault:
+            cause = " ".join(str(fault).split())[:200]
+            self.unavailable.append(f"the nightlies of {day}, which may have it: {cause}")
+            return None
+        return self.find(setups, Toolchains([], nightlies, [], is_placed=True))
+
     def without_idle_flags(self, found: Reproduction) -> Reproduction:
         """Each flag that the failure does not need would only keep releases from taking part."""
         draft = found.setup.draft
@@ -109,7 +122,9 @@ class Search:
             result = self.evaluate(draft, setup.target, toolchain)
             self.tried.setdefault(str(setup), []).append(result)
             exact = self.complaint.by_message(result)
-            if symptom := exact or self.complaint.by_kind(result):
+            # A module may well refuse made-up inputs.
+            is_refusal = bool(draft.call) and result.outcome is Outcome.CHECK
+            if symptom := exact or (None if is_refusal else self.complaint.by_kind(result)):
                 shown = replace(setup, draft=replace(draft, bugs=(symptom,)))
                 yield Reproduction(shown, toolchain, result, by_message=bool(exact))
 

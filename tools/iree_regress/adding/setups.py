@@ -1,9 +1,10 @@
 """The ways in which a report's programs and commands may fit together, likeliest first."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from iree_regress.adding.calling import call_flags
 from iree_regress.adding.draft import Draft
 from iree_regress.adding.find_commands import Command
 from iree_regress.adding.find_programs import Kind
@@ -28,20 +29,33 @@ _NO_MODULE_TO_RUN = re.compile(
 
 def setups_for(reading: Reading, overrides: Overrides) -> list[Setup]:
     ranked = []
+    needs_a_run = Outcome.WRONG in reading.complaint.outcomes or reading.complaint.may_need_a_call
     for place, candidate in enumerate(reading.candidates):
         text = syntax.outline(candidate.path)
         base = _base_draft(candidate, text, reading, overrides)
         for order, command in enumerate(reading.commands):
             if candidate.kind is Kind.DISPATCH and command.tool != "iree-opt":
                 continue
-            if Outcome.WRONG in reading.complaint.outcomes and command.backends:
-                # A frontend's mistake shows on the CPU too, and that device is at hand.
+            if needs_a_run and command.backends:
+                # A mistake before code generation shows on the CPU too, and that is at hand.
                 command = replace(command, backends=(*command.backends, "cpu"))
             for variant, (draft, target) in enumerate(_variants(base, command, overrides)):
                 rank = (candidate.kind, place + order + variant)
                 ranked.append((rank, Setup(candidate.origin, draft, target)))
     unique = {str(setup): setup for _, setup in sorted(ranked, key=lambda pair: pair[0])}
     return list(unique.values())[:MOST_SETUPS]
+
+
+def with_calls(setups: Sequence[Setup]) -> list[Setup]:
+    """Those that no reference would run are tried once more, with a call of the module."""
+    called = []
+    for setup in setups:
+        draft = setup.draft
+        is_at_hand = setup.target.family == "cpu" and draft.devices == 1 and can_run(draft)
+        if is_at_hand and not draft.reference:
+            call = call_flags(syntax.outline(draft.program), draft.entry)
+            called += [replace(setup, draft=replace(draft, call=call))] * bool(call)
+    return [*setups, *called]
 
 
 def can_run(draft: Draft) -> bool:

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
-from iree_regress.adding.find_version import Reported, nearest_first
+from iree_regress.adding.find_version import Reported, day_of, nearest_first
 from iree_regress.faults import Fault
+from iree_regress.toolchain import index
 from iree_regress.toolchain.releases import RELEASES, is_nightly
 from iree_regress.toolchain.selection import select_toolchains
 from iree_regress.toolchain.toolchain import Toolchain
 
 NEAREST = 3
+NIGHTLY_DISTANCE = timedelta(days=7)
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Toolchains:
     far: list[Toolchain]
     is_placed: bool
     """The report has a version or a date, so it is known which releases are near it."""
+    nightly_day: date | None = None
+    """If no release shows the bug, the nightlies of this day are tried."""
 
 
 def sweep_range(specs: Sequence[str]) -> list[Toolchain]:
@@ -48,4 +52,14 @@ def in_order_of_trial(
     near += [toolchain for toolchain in swept if toolchain.local]
     near = list(dict.fromkeys(near))
     far = [toolchain for toolchain in ordered if toolchain not in near]
-    return Toolchains(swept, near, far, is_placed)
+    return Toolchains(swept, near, far, is_placed, None if bounded or version else day)
+
+
+def nightlies_around(day: date) -> list[Toolchain]:
+    """The last one up to that day, and the next, which has that day's commits."""
+    first_undated = next(release for release in RELEASES if not release.dated)
+    listed = index.nightlies(dated=day < (day_of(first_undated) or day))
+    close = [v for v in listed if abs((day_of(v) or date.min) - day) <= NIGHTLY_DISTANCE]
+    if not close:
+        raise Fault("the nightly page lists none so close to that day")
+    return list(map(Toolchain.release, nearest_first(close, Reported(), day)[:2]))

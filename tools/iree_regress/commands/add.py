@@ -87,7 +87,10 @@ def command(source: str, into: Path | None, iree: tuple[str, ...], **given: Any)
         for line in account.guesses(reading, overrides, toolchains.near):
             _say_as_text(line)
         if given["dry_run"]:
-            sys.exit(0 if reading.candidates or reading.python else FINDING)
+            if reading.candidates or reading.python:
+                return
+            _say_as_text("The source holds no program; --program FILE gives one.")
+            sys.exit(FINDING)
         choices = Choices(
             corpus=into.resolve() if into else _corpus_here(),
             workers=given["workers"] or default_workers(),

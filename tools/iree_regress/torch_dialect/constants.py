@@ -38,13 +38,17 @@ def scalar(op: Op) -> object:
         return None
     text = re.sub(r"^\(\)\s*<?\{\s*value\s*=\s*|(\s*:\s*\w+)?\s*\}>?$", "", op.text)
     if kind == "str":
-        # Modes and einsum equations; a path has no business in a reference.
-        if not re.fullmatch(r'"[\w ,.>-]{0,80}"', text, re.ASCII):
-            raise Untranslatable(f"the string {text[:40]!a} is no mode or equation")
-        return text[1:-1]
+        return plain_string(text)
     if kind == "float" and text.startswith("0x"):
         return struct.unpack(">d", bytes.fromhex(text[2:]))[0]
     return float(text) if kind == "float" else _number(text)
+
+
+def plain_string(text: str) -> str:
+    """A mode or an einsum equation; a path has no business in a reference."""
+    if not re.fullmatch(r'"[\w ,.>-]{0,80}"', text, re.ASCII):
+        raise Untranslatable(f"the string {text[:40]!a} is no mode or equation")
+    return text[1:-1]
 
 
 def tensor(attribute: str, kind: TensorType, program: str) -> Expression:
@@ -63,12 +67,12 @@ def tensor(attribute: str, kind: TensorType, program: str) -> Expression:
     if digest := re.fullmatch(r'"@([0-9a-f]+)"', text):
         extra = [f"offset={offset}"] if offset else []
         return call("stored", literal(digest[1]), shape, dtype, *extra)
-    element = dtype_named(kind.dtype)
+    stored_as = dtype_named(kind.dtype)
     if text.startswith('"0x'):
-        values = np.frombuffer(bytes.fromhex(text[3:-1])[offset:], element).tolist()
+        values = np.frombuffer(bytes.fromhex(text[3:-1])[offset:], stored_as).tolist()
     else:
-        values = [_element(word, element) for word in re.findall(r"[\w.+-]+", text)]
-        if element.kind == "c":
+        values = [element(word, kind.dtype) for word in re.findall(r"[\w.+-]+", text)]
+        if stored_as.kind == "c":
             values = [complex(*pair) for pair in zip(values[::2], values[1::2], strict=True)]
     if len(values) == 1:
         return call("torch.full", shape, literal(values[0]), f"dtype={dtype}")
@@ -84,7 +88,10 @@ def _number(text: str) -> bool | int | float:
     return int(text, 0) if re.fullmatch(r"-?(\d+|0x\w+)", text) else float(text)
 
 
-def _element(word: str, dtype: np.dtype[np.generic]) -> object:
+def element(word: str, dtype_name: str) -> object:
+    dtype = dtype_named(dtype_name)
     if word.startswith("0x") and dtype.kind not in "iu":
         return np.array(int(word, 16), f"u{dtype.itemsize}").view(dtype).item()
-    return _number(word)
+    value = _number(word)
+    # MLIR prints the largest f32 rounded up, and torch refuses that as an overflow.
+    return np.array(value, dtype).item() if dtype.kind == "f" and abs(value) > 1e38 else value

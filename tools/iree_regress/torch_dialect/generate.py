@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from iree_regress.reference.oracle import torch_version
-from iree_regress.torch_dialect import constants, python_text, syntax
+from iree_regress.torch_dialect import constants, onnx_ops, python_text, syntax
 from iree_regress.torch_dialect.python_text import Expression, Group, prefixed
 from iree_regress.torch_dialect.syntax import Untranslatable
 from iree_regress.torch_dialect.tensor_types import TensorType
@@ -16,9 +16,14 @@ if TYPE_CHECKING:
 __all__ = ["Untranslatable", "generate_reference", "reference_without_inputs"]
 
 
-def generate_reference(program: Path, entry: str | None = None) -> str:
-    """The text of NAME.py, to be saved beside NAME.mlir, from which it reads large constants."""
-    translation = _translate(syntax.outline(program), entry)
+def generate_reference(
+    program: Path, entry: str | None = None, *, other_dialects: bool = False
+) -> str:
+    """The text of NAME.py, to be saved beside NAME.mlir, from which it reads large constants.
+
+    `other_dialects` admits ONNX operators and linalg, for which less is known of valid inputs.
+    """
+    translation = _translate(syntax.outline(program), entry, other_dialects)
     from iree_regress.torch_dialect.inputs import DISTINCT_FUNCTION, input_expressions
     from iree_regress.torch_dialect.sizes import choose_shapes
 
@@ -37,8 +42,8 @@ def reference_without_inputs(text: str, entry: str | None = None) -> str:
     return _module([_reference(_translate(syntax.without_comments(text), entry))])
 
 
-def _translate(text: str, entry: str | None) -> "Translation":
-    if "!torch." not in text:
+def _translate(text: str, entry: str | None, other_dialects: bool = False) -> "Translation":
+    if "!torch." not in text and not (other_dialects and "linalg." in text):
         raise Untranslatable("the program is not in the torch dialect")
     if not torch_version():
         raise Untranslatable("torch is not installed")
@@ -46,7 +51,7 @@ def _translate(text: str, entry: str | None) -> "Translation":
 
     text = syntax.without_type_aliases(text)
     function = syntax.entry_function(text, entry)
-    translation = Translation(function, function.ops(), text)
+    translation = Translation(function, function.ops(), text, other_dialects)
     translation.translate()
     return translation
 
@@ -77,7 +82,10 @@ def _definition(name: str, parameters: tuple[str, ...], body: list[Expression]) 
 def _module(definitions: list[str]) -> str:
     code = "\n".join(definitions)
     head = "import torch\n"
-    if " = stored(" in code:
+    if " = onnx_op(" in code:
+        head += onnx_ops.IMPORTS
+        definitions = [onnx_ops.FUNCTION, *definitions]
+    if re.search(r"\bstored\(", code):
         head = f"{constants.STORED_IMPORTS}\n{head}"
         definitions = [constants.STORED_FUNCTIONS, *definitions]
     if libraries := sorted(set(re.findall(r"\b(aten|prims)\.\w", code))):

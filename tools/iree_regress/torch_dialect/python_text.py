@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 WIDTH = 100
 _RESERVED = {"torch", "aten", "prims", "stored", "distinct", "generator", "min", "max", "l"}
+_RESERVED |= {"onnx_op"}
 
 
 @dataclass(frozen=True)

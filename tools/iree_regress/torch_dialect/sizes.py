@@ -118,6 +118,8 @@ def _rehearse(translation: Translation, types: dict[str, TensorType], shapes: Sh
         for statement in translation.statements:
             if any(kind and kind.dtype.startswith("q") for kind in statement.results.values()):
                 break  # There is no quantized tensor without data, so only a real run can go on.
+            if statement.op.startswith("onnx."):
+                break  # Its implementation works on data too.
             try:
                 exec(str(statement.code), scope)
                 rehearsal.complaint = _departure(statement, scope)

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from iree_regress.torch_dialect import constants
+from iree_regress.torch_dialect import constants, linalg_ops, onnx_ops
 from iree_regress.torch_dialect.python_text import (
     Expression,
     Group,
@@ -71,6 +71,8 @@ class Translation:
     function: Function
     ops: list[Op]
     program: str
+    other_dialects: bool = False
+    """Whether ONNX operators and linalg are translated too."""
     parameters: dict[str, str] = field(default_factory=dict)
     """The Python name of each argument, by its SSA name."""
     statements: list[Statement] = field(default_factory=list)
@@ -79,11 +81,11 @@ class Translation:
     """The values of constants, by their SSA names."""
     values: dict[str, Expression] = field(default_factory=dict)
     """What stands for each SSA name."""
-    _names: Names = field(default_factory=Names)
+    names: Names = field(default_factory=Names)
 
     def translate(self) -> None:
         for argument in self.function.arguments:
-            self.parameters[argument] = self.values[argument] = self._names.fresh(argument, "arg")
+            self.parameters[argument] = self.values[argument] = self.names.fresh(argument, "arg")
         live = _live(self.ops)
         for op in self.ops:
             try:
@@ -96,6 +98,10 @@ class Translation:
         name = qualified_name(op)
         if name in _NO_EFFECT or name.startswith("torch.aten._assert"):
             return
+        if self.other_dialects and op.name.startswith(linalg_ops.DIALECTS):
+            return linalg_ops.add_op(self, op)
+        if not self.values.keys() >= set(op.operands):
+            raise Untranslatable("it has a region, or an operand that is not defined")
         operands = [self.values[operand] for operand in op.operands]
         if name.endswith("return"):
             types = zip(operands, op.types, strict=True)
@@ -108,11 +114,13 @@ class Translation:
         elif name in SAME_VALUE:
             self.values |= dict(zip(op.results, operands, strict=False))
         elif name in _TEMPLATES:
-            self._assign(op, _TEMPLATES[name].format(*operands))
+            self.assign(op, _TEMPLATES[name].format(*operands))
         elif name in ("torch.vtensor.literal", "torch.tensor.literal", "util.global.load"):
-            self._assign(op, self._literal(op))
+            self.assign(op, self._literal(op))
+        elif self.other_dialects and name.startswith("onnx."):
+            self.assign(op, onnx_ops.operator_call(name[5:], op, operands, self.program))
         else:
-            self._assign(op, _library_call(name, operands))
+            self.assign(op, _library_call(name, operands))
 
     def _literal(self, op: Op) -> Expression:
         attribute = op.text
@@ -124,10 +132,14 @@ class Translation:
             raise Untranslatable(f"torch has no {op.types[0]}")
         return constants.tensor(attribute, kind, self.program)
 
-    def _assign(self, op: Op, expression: Expression) -> None:
+    def state(self, op: Op, code: Expression) -> None:
+        """A statement that gives no SSA name its value."""
+        self.statements.append(Statement(op.name, code, {}))
+
+    def assign(self, op: Op, expression: Expression) -> None:
         name = qualified_name(op)
-        hint = re.sub(r"[^a-zA-Z0-9_]", "", [*name.split("."), "value"][2]).strip("_0123456789")
-        names = [self._names.fresh(result, hint or "value") for result in op.results]
+        hint = re.sub(r"[^a-zA-Z0-9_]", "", name.split(".")[:3][-1]).strip("_0123456789")
+        names = [self.names.fresh(result, hint or "value") for result in op.results]
         self.values |= dict(zip(op.results, names, strict=True))
         types = [*map(TensorType.parse, op.types), *[None] * len(names)]
         self.statements.append(Statement(name, expression, dict(zip(names, types, strict=False))))

@@ -60,7 +60,7 @@ def tolerance(path: Path) -> tuple[float, float] | None:
     rtol, atol = DEFAULT_TOLERANCES[coarsest]
     halves = dict.fromkeys((torch.float16, torch.bfloat16), torch.float32)
     wider = {torch.float32: torch.float64} if coarsest == "float32" else halves
-    with suppress(RuntimeError, KeyError):  # A bit cast, or an op without the wider type.
+    with suppress(RuntimeError, KeyError, TypeError):  # A bit cast, or no op for the wider type.
         wide = _outputs(defined["reference"], inputs, _Watching(wider))
         atol = max(atol, *(_needed(narrow[n], wide[n], rtol) for n in floats))
     if len(floats) < len(narrow):

@@ -57,7 +57,8 @@ def programs_of(reading):
 
 def add(project, *arguments, iree="installed", stdin=None):
     """In this process, so that torch is imported once for all tests."""
-    argv = ["add", *map(str, arguments), "--into", str(project.root), "--iree", iree, "-j", "1"]
+    argv = ["add", *map(str, arguments), "--into", str(project.root), "-j", "1"]
+    argv += ["--iree", iree] if iree else []
     done = CliRunner().invoke(cli, argv, input=stdin, catch_exceptions=False)
     assert "Traceback" not in done.stderr, done.stderr
     return Ran(done.exit_code, done.stdout, done.stderr)

@@ -141,6 +141,19 @@ def test_a_pasted_page_is_placed_by_its_date():
     assert nearest[:3] == ["20240410.859", "20240621.931", "20240226.813"]
 
 
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("# Lookup is broken\n\nada, 2024-05-03\nSee below.", date(2024, 5, 3)),
+        ("created_at: 2024-05-03T10:00:00Z", date(2024, 5, 3)),
+        ("Lookup is broken\n```\n2023-01-02 an old log\n```", None),
+        ("See runs/2023-01-02/log, of 2023-13-45", None),
+    ],
+)
+def test_a_date_in_the_header_places_a_report(text, day):
+    assert find_day(texts(text)) == day
+
+
 @given(st.sampled_from(RELEASES))
 def test_the_reported_release_is_tried_first_and_each_other_once(version):
     ordered = nearest_first(RELEASES, Reported(version), date(2023, 1, 1))
@@ -167,6 +180,8 @@ def test_a_nightly_lies_between_its_releases():
         ),
         ("Assertion `x' failed.", "wrong", "result 0: 3 of 4 elements differ", True),
         ("It never finishes.", "hang", "iree-compile timed out after 20 s in pass A", True),
+        ("## Failed to bufferize", "crash", "iree-compile crashed in pass A", True),
+        ("## Failed to bufferize", "wrong", "result 0: 3 of 4 elements differ", False),
         ("This fails to compile.", "error", "error: 'a.b' op is invalid", True),
         ("iree-run-module segfaults.", "run-error", "iree-run-module crashed", True),
         ("The sums are wrong.", "wrong", "result 0: 3 of 4 elements differ", True),
@@ -261,6 +276,11 @@ def test_a_dry_run_shows_every_guess_and_options_override_each(project):
         assert shown in told.out
     assert (guessed.code, told.code) == (0, 0) and "program 2:" not in told.out
     assert not any((project.root / "repros").iterdir())
+
+
+def test_a_dry_run_says_that_there_is_no_program(project):
+    ran = add(project, project.write("empty.md", ""), "--dry-run")
+    assert ran.code == 1 and "holds no program" in ran.out
 
 
 def test_what_a_pasted_page_lost_is_named(project):

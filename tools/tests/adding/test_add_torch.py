@@ -110,11 +110,23 @@ def test_a_constant_is_written_out_or_read_from_the_program(tmp_path, count):
     assert torch.equal(reference(*inputs()), inputs()[0] * weights)
 
 
+def test_the_lowest_float_is_read_as_mlir_prints_it(tmp_path):
+    _, reference = generated(
+        tmp_path,
+        """func.func @main() -> T[2,f32] {
+          %0 = torch.vtensor.literal(dense<-3.40282347E+38> : tensor<2xf32>) : T[2,f32]
+          return %0 : T[2,f32]
+        }""",
+    )
+    assert reference().tolist() == [torch.finfo(torch.float32).min] * 2
+
+
 @pytest.mark.parametrize(
     ("op", "named"),
     [
         ('torch.operator "onnx.Relu"(%x) : (T[4,f32]) -> T[4,f32]', "onnx.Relu"),
         ("torch.aten.bernoulli %x : T[4,f32] -> T[4,f32]", "aten.bernoulli: its result is random"),
+        ("scf.execute_region {\n%1 = a.b %x\nscf.yield %1\n}", "execute_region: it has a region"),
         ("torch.aten.neg %x : T[4,f32] -> T[5,f32]", "aten.neg: torch gives float32"),
     ],
 )

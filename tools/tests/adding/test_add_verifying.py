@@ -1,10 +1,16 @@
 """From a report to a recorded repro, on real releases."""
 
 import json
+from datetime import date
 
 import pytest
 from reports import EMBEDDING, NOT_LOWERED, UNKNOWN_OP, add, bug_form, corpus_files, fenced
 
+from iree_regress.adding import reproducing, toolchains
+from iree_regress.adding.calling import call_flags
+from iree_regress.toolchain.selection import select_toolchain
+from iree_regress.toolchain.toolchain import Toolchain
+from iree_regress.toolchain.versions import Version
 from support import AFTER_EMBEDDING_BUG, BEFORE_EMBEDDING_BUG, IDENTITY, WITH_EMBEDDING_BUG
 
 TOO_LARGE = "/home/ada/m.mlir:6:11: error: 'func.func' op exceeded stack allocation limit of 32768 bytes for function. Got 999424 bytes"
@@ -106,6 +112,71 @@ def test_far_from_the_report_a_failure_with_no_message_is_another_bug(project):
 def test_wrong_values_in_another_dialect_ask_for_a_reference(project):
     ran = add(project, "-", stdin=f"The result is wrong.\n{fenced(IDENTITY)}")
     assert ran.code == 1 and "--reference FILE" in ran.out and not corpus_files(project)
+
+
+def test_a_module_that_never_returns_is_called_with_no_reference(project):
+    program = """\
+func.func @spin(%x: tensor<4xf32>) -> tensor<4xf32> {
+  cf.br ^again
+^again:
+  %yes = util.unfoldable_constant true
+  cf.cond_br %yes, ^again, ^done
+^done:
+  return %x : tensor<4xf32>
+}
+"""
+    report = f"It never finishes.\n{fenced(program)}"
+    ran = add(project, "-", "--name", "a", "--target", "cpu", "--timeout", "2", stdin=report)
+    assert ran.code == 0, ran.text
+    assert directives(project, "a") == [
+        "BUG: hang: RUN 1 timed out",
+        "TIMEOUT: 2",
+        "RUN(cpu): iree-run-module --device=local-task --module=%vmfb --function=spin --input=4xf32=1",
+    ]
+
+
+def test_a_module_that_refuses_the_made_up_inputs_has_not_failed(project):
+    program = IDENTITY.replace(
+        "  return", '  %no = util.unfoldable_constant false\n  cf.assert %no, "unfit"\n  return'
+    )
+    report = f"It hangs, or is not supported.\n{fenced(program)}"
+    ran = add(project, "-", "--target", "cpu", stdin=report)
+    assert ran.code == 1 and "(called)" in ran.out and "check: RUN 1 failed" in ran.out
+
+
+@pytest.mark.parametrize(
+    ("head", "flags"),
+    [
+        (
+            "@f(%a: !torch.vtensor<[?,2],si64>, %b: tensor<bf16>)",
+            ("--function=f", "--input=4x2xi64=0", "--input=bf16=1"),
+        ),
+        ("@f(%a: !hal.buffer_view)", ()),
+        ('@"f; touch x"()', ()),
+    ],
+)
+def test_a_call_is_made_of_plain_tensors_and_a_plain_name(head, flags):
+    assert call_flags(f"func.func {head} {{\n  return\n}}", "") == flags
+
+
+def test_the_nightlies_of_a_day_are_the_last_before_it_and_the_next(monkeypatch):
+    names = ["3.3.0rc20250301", "3.3.0rc20250309", "3.3.0rc20250310", "3.3.0rc20250312"]
+    monkeypatch.setattr(toolchains.index, "nightlies", lambda dated: [*map(Version.parse, names)])
+    around = toolchains.nightlies_around(date(2025, 3, 11))
+    assert [toolchain.version.name for toolchain in around] == names[2:]
+
+
+def test_a_bug_that_no_release_has_is_looked_for_on_the_nightlies_of_its_day(project, monkeypatch):
+    monkeypatch.setattr(toolchains, "select_toolchains", lambda _: [Toolchain.installed()])
+    report = f"ada opened on May 3, 2024\n{bug_form(EMBEDDING, TOO_LARGE)}"
+    options = ["-", "--name", "a", "--target", "cpu", "--compile-only"]
+    ran = add(project, *options, stdin=report, iree=None)
+    assert ran.code == 1 and "not to be had: the nightlies of 2024-05-03" in ran.out
+
+    stand_in = [select_toolchain(WITH_EMBEDDING_BUG)]
+    monkeypatch.setattr(reproducing, "nightlies_around", lambda _: stand_in)
+    ran = add(project, *options, stdin=report, iree=None)
+    assert ran.code == 0 and f"verdict: fixed between {WITH_EMBEDDING_BUG} and" in ran.out
 
 
 def test_a_program_that_passes_is_only_kept_as_a_guard(project):
