@@ -33,7 +33,7 @@ class Case:
 CASES = (
     Case("consteval/resource_slice_fold", "cpu", "3.0.0", "3.1.0"),
     Case("reduction/cumsum_with_dtype", "cpu", "3.3.0", "3.4.0"),
-    Case("sort/sort_unused_keys", "rocm", "3.4.0", "3.5.0"),
+    Case("matmul/single_result_undistributed_copy", "rocm", "3.6.0", "3.7.0"),
     Case("quantization/i4_extract_hang", "cpu", "20240129.785", "20240226.813"),
     Case("elementwise/remainder_negative", "cpu", "20240724.964", "20240828.999"),
     Case("matmul/transposing_extend_dropped", "cpu", "20240828.999", "20241104.1068", against=True),

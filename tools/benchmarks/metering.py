@@ -1,9 +1,11 @@
-"""What one `iree-regress` command costs, with all its children."""
+"""What a command costs, with all its children."""
 
 import os
 import sys
 import threading
 import time
+import timeit
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -46,6 +48,12 @@ def metered(*arguments: process.Argument) -> Metered:
     finally:
         over.set()
     return Metered(finished, time.monotonic() - started, max(sizes), sum(loads) / len(loads))
+
+
+def best_seconds(*rivals: Callable[[], object], rounds: int = 3) -> list[float]:
+    """They take turns, so that a cold file cache or a busy spell is charged to none of them."""
+    taken = [[timeit.timeit(rival, number=1) for rival in rivals] for _ in range(rounds)]
+    return [min(times) for times in zip(*taken, strict=True)]
 
 
 def print_row(*cells: object) -> None:

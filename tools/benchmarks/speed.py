@@ -19,6 +19,7 @@ from iree_regress.evaluation.session import Session
 from iree_regress.running.jobs import Job, plan_jobs, resolve_lanes
 from iree_regress.running.runner import cost, default_workers, in_parallel
 from iree_regress.running.suites import Suite
+from metering import best_seconds
 from rivals import rehearse, run_bare, write_lit_suite
 
 ROOT = Path(__file__).parents[2]
@@ -81,17 +82,21 @@ def against_rivals(folder: Path, every: int) -> Iterator[Figure]:
         with in_parallel(lambda job: rehearse(job, session, folders[job]), jobs, workers) as done:
             by_job = dict(done)
         rehearsals = [work for job in jobs if (work := by_job[job])]
-        write_lit_suite(rehearsals, folder / "lit")
-        started = time.monotonic()
-        run_bare(rehearsals, workers)
-        bare = time.monotonic() - started
-    run = seconds(REGRESS, "run", "--no-cache", *paths)
-    pytest = seconds(SCRIPTS / "pytest", "-n", "auto", "--no-cache", *paths)
-    lit = seconds(SCRIPTS / "lit", "--ignore-fail", "-o", folder / "lit.json", folder / "lit")
-    passed = (folder / "lit.json").read_text().count('"code": "PASS"')
+        write_lit_suite(rehearsals, folder / "plain", tuned=False)
+        write_lit_suite(rehearsals, folder / "tuned", tuned=True)
+        lit = (SCRIPTS / "lit", "--ignore-fail", "-o")
+        bare, run, pytest, plain, tuned = best_seconds(
+            lambda: run_bare(rehearsals, workers),
+            lambda: output_of(REGRESS, "run", "--no-cache", *paths),
+            lambda: output_of(SCRIPTS / "pytest", "-n", "auto", "--no-cache", *paths),
+            lambda: output_of(*lit, "plain.json", "plain", cwd=folder),
+            lambda: output_of(*lit, "tuned.json", "tuned", cwd=folder),
+        )
+    passed = (folder / "plain.json").read_text().count('"code": "PASS"')
     click.echo(f"{len(paths)} repros, {len(rehearsals)} jobs, of which lit passes {passed}")
     yield ratio("run / bare programs", run, bare, 1.15)
-    yield ratio("run / lit", run, lit, 1 / 1.5)
+    yield ratio("run / lit", run, plain, 1 / 1.5)
+    yield ratio("run / lit with our settings", run, tuned, 1)
     yield ratio("pytest -n auto / run", pytest, run, 1.15)
 
 

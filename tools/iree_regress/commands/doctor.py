@@ -15,7 +15,7 @@ from iree_regress.evaluation.devices import NoDevice, find_device
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.session import Session
 from iree_regress.faults import Fault
-from iree_regress.reference.oracle import torch_version
+from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.values import Values
 from iree_regress.repro.corpus import default_corpus, find_repros
 from iree_regress.repro.digests import reference_digest

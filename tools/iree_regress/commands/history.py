@@ -15,7 +15,7 @@ from iree_regress.faults import Fault
 from iree_regress.records.record import Entry, Record, in_order
 from iree_regress.records.recording import record_results, record_values
 from iree_regress.records.verifying import departure_from_record, departures_from_torch
-from iree_regress.reference.oracle import torch_version
+from iree_regress.reference.installed_torch import torch_version
 from iree_regress.repro.repro import Repro
 from iree_regress.result import Result
 from iree_regress.running.explain import tally

@@ -4,15 +4,18 @@ import platform
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from iree_regress.evaluation.device_lease import leased
 from iree_regress.evaluation.device_listing import Listed, Listing, list_devices
-from iree_regress.evaluation.device_trial import Trial, compile_trial
 from iree_regress.evaluation.session import Session
 from iree_regress.faults import Fault
 from iree_regress.progress import notice
 from iree_regress.targets import FAMILIES, Target
 from iree_regress.toolchain.toolchain import Toolchain
+
+if TYPE_CHECKING:
+    from iree_regress.evaluation.device_trial import Trial
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Device:
     identity: str
     uris: tuple[str, ...] = field(repr=False)
     """For iree-run-module's --device."""
-    trial: Trial | None = field(default=None, repr=False)
+    trial: "Trial | None" = field(default=None, repr=False)
     """The one that these GPUs passed; None for the CPU."""
 
     @contextmanager
@@ -109,7 +112,9 @@ def _those_that_work(
 
 def _try(
     gpus: Sequence[Listed], target: Target, toolchain: Toolchain, session: Session
-) -> tuple[Trial, dict[Listed, str]]:
+) -> tuple["Trial", dict[Listed, str]]:
+    from iree_regress.evaluation.device_trial import compile_trial
+
     problems = {}
     with toolchain.open() as programs:
         trial = compile_trial(programs, target, _listing(target, toolchain, session), session)

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from iree_regress.evaluation import cache, diagnosis
 from iree_regress.evaluation.compile import compile_program
 from iree_regress.evaluation.devices import Device, NoDevice, find_device
-from iree_regress.evaluation.execute import load_module, run_and_compare
 from iree_regress.evaluation.limits import check_limits
 from iree_regress.evaluation.program_input import (
     leased_packages,
@@ -25,8 +25,7 @@ from iree_regress.evaluation.workspace import Workspace
 from iree_regress.faults import Fault
 from iree_regress.files import digest_of
 from iree_regress.process import command_line
-from iree_regress.reference.oracle import expected_values, torch_version
-from iree_regress.reference.values import Values
+from iree_regress.reference.installed_torch import torch_version
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.recipe import Recipe, recipe_for
 from iree_regress.repro.repro import Repro
@@ -35,6 +34,10 @@ from iree_regress.targets import NO_TARGET, Target
 from iree_regress.toolchain.programs import Programs
 from iree_regress.toolchain.releases import RELEASES
 from iree_regress.toolchain.toolchain import Toolchain
+
+# What needs numpy is imported late: lit tests and cached results do without it.
+if TYPE_CHECKING:
+    from iree_regress.reference.values import Values
 
 
 @dataclass(frozen=True)
@@ -185,7 +188,7 @@ def _lacking_target(plan: Plan, reason: str) -> Result:
 
 
 def find_failures(
-    work: Workspace, device: Device | NoDevice, values: Values | None
+    work: Workspace, device: Device | NoDevice, values: "Values | None"
 ) -> list[Failure]:
     """Every step of one evaluation, in the workspace's folder."""
     if work.repro.plain:
@@ -197,6 +200,8 @@ def find_failures(
     failures += check_limits(work, compiled=not stopped)
     failures += check_run_lines(work)
     if not stopped and isinstance(device, Device):
+        from iree_regress.evaluation.execute import load_module, run_and_compare
+
         if values:
             failures += run_and_compare(work, device, values)
         elif work.recipe.run_flags or _concerns_run_time(work.recipe):
@@ -204,7 +209,9 @@ def find_failures(
     return failures
 
 
-def _values(plan: Plan, reference: Path) -> Values:
+def _values(plan: Plan, reference: Path) -> "Values":
+    from iree_regress.reference.oracle import expected_values
+
     session = plan.session
     return session.once(
         ("values", cache.repro_state(plan.repro, ()), reference),

@@ -13,7 +13,7 @@ from typing import Any, Self, TypeVar, cast
 from iree_regress.evaluation.device_choice import DeviceChoice
 from iree_regress.evaluation.filecheck import FileCheck, find_filecheck
 from iree_regress.locks import locked
-from iree_regress.reference.oracle import torch_version
+from iree_regress.reference.installed_torch import torch_version
 
 T = TypeVar("T")
 

@@ -46,8 +46,12 @@ case $status in {_KILLED}) echo "killed $status ${{1##*/}}" {_LOG}; esac
 def write_shims(parent: Path, programs: Programs, filecheck: FileCheck) -> Path:
     scripts = {name: _absent(name) for name in _IREE_PROGRAMS}
     scripts |= {name: _logged(name, path) for name, path in programs.paths.items()}
-    scripts |= {"not": _NOT, "FileCheck": _filecheck(filecheck)}
+    scripts["not"] = _NOT
     folder = Path(tempfile.mkdtemp(dir=parent))
+    if filecheck.is_llvm:
+        (folder / "FileCheck").symlink_to(filecheck.command[0])
+    else:
+        scripts["FileCheck"] = _python_filecheck(filecheck)
     for name, body in scripts.items():
         (folder / name).write_bytes(os.fsencode(f"#!/bin/sh\n{body}"))
         (folder / name).chmod(0o755)
@@ -74,10 +78,7 @@ def _absent(name: str) -> str:
     return f'echo "absent {name}" {_LOG}; exit 127\n'
 
 
-def _filecheck(filecheck: FileCheck) -> str:
-    run = f'exec {shlex.join(filecheck.command)} "$@"\n'
-    if filecheck.is_llvm:
-        return run
+def _python_filecheck(filecheck: FileCheck) -> str:
     known = "|".join(f"{option}|-{option}" for option in PACKAGE_OPTIONS)
     # Of two --check-prefixes, the package drops the first without a word.
     return f"""
@@ -88,4 +89,5 @@ for word; do case $word in
   {known}|-) ;;
   -*) lacks "$word";;
 esac; done
-{run}"""
+exec {shlex.join(filecheck.command)} "$@"
+"""

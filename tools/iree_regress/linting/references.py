@@ -6,11 +6,11 @@ from iree_regress.faults import Fault
 from iree_regress.linting.corpus import Problem
 from iree_regress.progress import notice
 from iree_regress.reference.compare import disagreement
+from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.oracle import (
     GOLDEN_SIZE_LIMIT,
     live_values,
     stored_values,
-    torch_version,
 )
 from iree_regress.reference.values import Values
 from iree_regress.repro.repro import Repro

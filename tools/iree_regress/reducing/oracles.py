@@ -19,7 +19,7 @@ from iree_regress.reducing.program.functions import returned
 from iree_regress.reducing.program.ir import Op, Value
 from iree_regress.reducing.program.tensor_types import TensorType, dtype_of
 from iree_regress.reducing.undefined import empties_read, is_total
-from iree_regress.reference.oracle import torch_version
+from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.values import Array, Values
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.torch_dialect.generate import Untranslatable, reference_without_inputs

@@ -1,18 +1,17 @@
 """Where expected values come from: golden/ if it fits the reference, else live torch."""
 
-import importlib.metadata
 import json
 import os
 import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 from iree_regress import process
 from iree_regress.faults import Fault
 from iree_regress.files import digest_of, write_atomically
+from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.values import Values
 from iree_regress.repro.digests import reference_digest
 from iree_regress.repro.repro import Repro
@@ -20,14 +19,6 @@ from iree_regress.settings import cache_folder
 
 GOLDEN_SIZE_LIMIT = 256_000
 _SECONDS_PER_REFERENCE = 600
-
-
-@cache
-def torch_version() -> str | None:
-    try:
-        return importlib.metadata.version("torch")
-    except importlib.metadata.PackageNotFoundError:
-        return None
 
 
 def stored_values(repro: Repro, reference: Path) -> Values | None:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,12 +20,13 @@ FORMAT = 1
 
 def dtype_named(name: str) -> np.dtype[Any]:
     """By the name that numpy, ml_dtypes and torch share."""
-    dtype: np.dtype[Any] = np.dtype(getattr(ml_dtypes, name, name))
-    return dtype
+    if name not in np.sctypeDict:
+        import ml_dtypes  # noqa: F401  # It adds its names to numpy's, and is slow to import.
+    return np.dtype(name)
 
 
 def is_numpy_native(dtype: np.dtype[Any]) -> bool:
-    return not hasattr(ml_dtypes, dtype.name)
+    return dtype.type.__module__ == "numpy"
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from iree_regress.records.verifying import departures_from_torch
 from iree_regress.repro.repro import Repro
 from iree_regress.running.jobs import Job
 from iree_regress.running.results_file import Departure
@@ -20,4 +19,6 @@ def repros_to_check(whole: Sequence[Job], share: Sequence[Job]) -> list[Repro]:
 
 
 def find_departures(repros: Sequence[Repro]) -> tuple[Departure, ...]:
+    from iree_regress.records.verifying import departures_from_torch
+
     return tuple(Departure(repro.id, text) for repro, text in departures_from_torch(repros))

@@ -65,6 +65,13 @@ def cost(job: Job) -> float:
     return job.record.seconds or _DEFAULT_COST
 
 
+def _size(job: Job) -> int:
+    """All that tells a long lit test, which has no record, from a short one."""
+    with suppress(OSError):
+        return job.path.stat().st_size
+    return 0
+
+
 def perform(job: Job, session: Session, *, keep_known: bool = False) -> Assessment:
     """Evaluate one job and hold it against its record. Only a finding keeps its files."""
     arguments = (job.repro, job.target, job.toolchain, job.flags, session)
@@ -98,7 +105,7 @@ def run_jobs(
             return fault
 
     # A toolchain at a time, so that a sweep fits a small cache, and its long jobs first.
-    order = sorted(run.jobs, key=lambda job: (job.toolchain.version, -cost(job)))
+    order = sorted(run.jobs, key=lambda job: (job.toolchain.version, -cost(job), -_size(job)))
     run.interrupted = True
     with (
         suppress(KeyboardInterrupt),

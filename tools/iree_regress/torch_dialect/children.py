@@ -11,7 +11,7 @@ from typing import Any
 
 from iree_regress import process
 from iree_regress.faults import Fault
-from iree_regress.reference.oracle import torch_version
+from iree_regress.reference.installed_torch import torch_version
 
 _SECONDS = 3600
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from iree_regress.reference.oracle import torch_version
+from iree_regress.reference.installed_torch import torch_version
 from iree_regress.torch_dialect import constants, onnx_ops, python_text, syntax
 from iree_regress.torch_dialect.python_text import Expression, Group, prefixed
 from iree_regress.torch_dialect.syntax import Untranslatable
