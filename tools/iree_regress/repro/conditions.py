@@ -32,9 +32,14 @@ class Context:
     features: frozenset[str] = frozenset()
 
 
+def names_a_version(condition: str) -> bool:
+    """A comparison with something that is no version is a ValueError."""
+    match = _VERSION.fullmatch(condition)
+    return bool(match and Version.parse(match[2]))
+
+
 def check_condition(condition: str) -> None:
-    if match := _VERSION.fullmatch(condition):
-        Version.parse(match[2])
+    if names_a_version(condition):
         return
     chips = [(name, chip) for name, family in FAMILIES.items() for chip in family.chips]
     names = {*FAMILIES, *MACHINE_FEATURES, *(c for _, c in chips), *map(":".join, chips)}

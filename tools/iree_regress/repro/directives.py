@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from iree_regress.repro import substitutions
-from iree_regress.repro.conditions import check_condition, evaluate_list
+from iree_regress.repro.conditions import check_condition, evaluate_list, names_a_version
 from iree_regress.repro.patterns import Symptom
 from iree_regress.sizes import parse_size
 from iree_regress.targets import FAMILIES
@@ -89,7 +89,7 @@ def _check_timeout(text: str) -> None:
 
 
 def _check_expression(text: str) -> None:
-    evaluate_list(text, lambda name: False)
+    evaluate_list(text, names_a_version)
 
 
 _INPUT_NAMES = (*substitutions.LIT_NAMES, *substitutions.BEFORE_COMPILE_NAMES)

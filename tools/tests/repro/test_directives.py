@@ -102,6 +102,16 @@ def test_a_conditional_line_overrides_but_two_of_them_clash(project):
         recipe(path, version="2.9.0")
 
 
+@pytest.mark.parametrize("name", ["REQUIRES", "UNSUPPORTED", "XFAIL"])
+def test_a_lit_test_may_name_any_feature_but_only_real_versions(tmp_path, name):
+    path = tmp_path / "a.mlir"
+    path.write_text(f"// RUN: true\n// {name}: asserts || iree>=3.3\n")
+    assert Repro.load(path).plain
+    path.write_text(f"// RUN: true\n// {name}: asserts || iree>=3j.3\n")
+    with pytest.raises(Fault, match=r"a\.mlir:2: .*not an IREE version"):
+        Repro.load(path)
+
+
 def test_ids(project):
     inside = project.add("area/name", "")
     project.add("area/Inputs/helper", "")
