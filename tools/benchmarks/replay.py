@@ -24,6 +24,8 @@ def copy_with_short_record(id: str, folder: Path, last: Version) -> Record:
         copy = folder / path.relative_to(corpus)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(path, copy)
+        if (inputs := path.with_name("Inputs")).is_dir():
+            shutil.copytree(inputs, copy.with_name("Inputs"), dirs_exist_ok=True)
     short = replace(record, entries=tuple(e for e in record.entries if e.version <= last))
     (folder / f"golden/{id}.json").write_text(short.to_text())
     return record
