@@ -48,10 +48,12 @@ def write_shims(parent: Path, programs: Programs, filecheck: FileCheck) -> Path:
     scripts |= {name: _logged(name, path) for name, path in programs.paths.items()}
     scripts["not"] = _NOT
     folder = Path(tempfile.mkdtemp(dir=parent))
-    if filecheck.is_llvm:
-        (folder / "FileCheck").symlink_to(filecheck.command[0])
-    else:
+    if not filecheck.is_llvm:
         scripts["FileCheck"] = _python_filecheck(filecheck)
+    elif len(filecheck.command) > 1:
+        scripts["FileCheck"] = f'exec {shlex.join(filecheck.command)} "$@"\n'
+    else:
+        (folder / "FileCheck").symlink_to(filecheck.command[0])
     for name, body in scripts.items():
         (folder / name).write_bytes(os.fsencode(f"#!/bin/sh\n{body}"))
         (folder / name).chmod(0o755)

@@ -11,6 +11,9 @@ from mishaps import CPU, SIGNALS, Hold, Started, eventually, exit_code_after, st
 from iree_regress.faults import Fault
 from support import COMMAND, DOUBLE, FIRST_WITHOUT_GFX940, IDENTITY, LAST_WITH_GFX940, result_of
 
+# Among repros with no record, the longest file starts first.
+STARTS_FIRST = f"// {'padding ' * 200}\n{IDENTITY}"
+
 
 @pytest.fixture
 def hold(tmp_path):
@@ -19,7 +22,7 @@ def hold(tmp_path):
 
 @SIGNALS
 def test_during_a_compile(project, hold, tmp_path, number):
-    project.add("a_done", IDENTITY)
+    project.add("a_done", STARTS_FIRST)
     project.add("b_held", hold.program)
     (tmp_path / "tmp").mkdir()
     arguments = ("run", *CPU, "-j", 1, "--json", "{json}")
@@ -46,7 +49,7 @@ def test_more_signals_do_not_cut_the_clean_up_short(project, hold):
 
 @SIGNALS
 def test_during_a_record(project, hold, number):
-    project.add("a_done", IDENTITY)
+    project.add("a_done", STARTS_FIRST)
     project.add("b_held", hold.program.replace("FLAGS", "FLAGS(rocm)"))
     arguments = ("history", "repros", "--iree", "installed", "--record", "-j", 1)
     started = Started(project, *arguments)
