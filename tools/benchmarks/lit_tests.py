@@ -16,7 +16,7 @@ import click
 
 from iree_regress.evaluation.filecheck import find_filecheck
 from iree_regress.toolchain.selection import select_toolchain
-from metering import best_seconds
+from metering import median_ratio, seconds_by_round
 
 SCRIPTS = Path(sys.executable).parent
 # What lit would say. A pass that XFAIL did not expect is `fixed`; a refusal fails in lit.
@@ -58,7 +58,7 @@ def our_verdicts(output: Path) -> dict[Path, str]:
 @click.command(help=__doc__)
 @click.argument("folders", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--iree", default="3.11.0", help="The release that the tests are from.")
-@click.option("--rounds", default=3, type=click.IntRange(1), help="The best time of these counts.")
+@click.option("--rounds", default=5, type=click.IntRange(1), help="Their median ratio counts.")
 def main(folders: tuple[Path, ...], iree: str, rounds: int) -> None:
     if not find_filecheck().is_llvm or not shutil.which(SCRIPTS / "lit"):
         raise click.ClickException("this needs lit and LLVM's FileCheck")
@@ -68,7 +68,7 @@ def main(folders: tuple[Path, ...], iree: str, rounds: int) -> None:
         env = lit_environment(iree, Path(scratch))
         run = ["run", "--no-cache", "--iree", iree, "--json", str(by_us)]
         run += [str(folder.resolve()) for folder in folders]
-        their_seconds, our_seconds = best_seconds(
+        their_seconds, our_seconds = seconds_by_round(
             lambda: run_quietly(SCRIPTS / "lit", "-o", by_lit, *files, env=env),
             lambda: run_quietly(SCRIPTS / "iree-regress", *run, env={"TMPDIR": scratch}),
             rounds=rounds,
@@ -77,9 +77,10 @@ def main(folders: tuple[Path, ...], iree: str, rounds: int) -> None:
     differences = [file for file in files if ours.get(file) != theirs[file]]
     for file in differences:
         click.echo(f"{file}: {ours.get(file, 'a fault')}, where lit says {theirs[file]}")
-    click.echo(f"lit: {dict(Counter(theirs.values()))} in {their_seconds:.1f} s")
-    click.echo(f"run: {dict(Counter(ours.values()))} in {our_seconds:.1f} s")
-    sys.exit(1 if differences or our_seconds > their_seconds else 0)
+    ratio, detail = median_ratio(our_seconds, their_seconds)
+    click.echo(f"lit: {dict(Counter(theirs.values()))}\nrun: {dict(Counter(ours.values()))}")
+    click.echo(f"run / lit: {ratio:.2f} ({detail})")
+    sys.exit(1 if differences or ratio > 1 else 0)
 
 
 if __name__ == "__main__":

@@ -5,9 +5,10 @@ import sys
 import threading
 import time
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from statistics import median
 
 import psutil
 
@@ -50,10 +51,20 @@ def metered(*arguments: process.Argument) -> Metered:
     return Metered(finished, time.monotonic() - started, max(sizes), sum(loads) / len(loads))
 
 
-def best_seconds(*rivals: Callable[[], object], rounds: int = 3) -> list[float]:
-    """They take turns, so that a cold file cache or a busy spell is charged to none of them."""
-    taken = [[timeit.timeit(rival, number=1) for rival in rivals] for _ in range(rounds)]
-    return [min(times) for times in zip(*taken, strict=True)]
+def seconds_by_round(*rivals: Callable[[], object], rounds: int) -> list[list[float]]:
+    """They take turns, forwards and then backwards, so that a drifting machine favours none."""
+    taken: list[list[float]] = [[] for _ in rivals]
+    for number in range(rounds):
+        for rival, times in list(zip(rivals, taken, strict=True))[:: (-1) ** number]:
+            times.append(timeit.timeit(rival, number=1))
+    return taken
+
+
+def median_ratio(ours: Sequence[float], theirs: Sequence[float]) -> tuple[float, str]:
+    """Taken within each round; with the times and the spread, in words."""
+    ratios = [a / b for a, b in zip(ours, theirs, strict=True)]
+    times = f"{median(ours):.1f} s against {median(theirs):.1f} s"
+    return median(ratios), f"{times}; rounds from {min(ratios):.2f} to {max(ratios):.2f}"
 
 
 def print_row(*cells: object) -> None:

@@ -19,12 +19,13 @@ from iree_regress.evaluation.session import Session
 from iree_regress.running.jobs import Job, plan_jobs, resolve_lanes
 from iree_regress.running.runner import cost, default_workers, in_parallel
 from iree_regress.running.suites import Suite
-from metering import best_seconds
+from metering import median_ratio, seconds_by_round
 from rivals import rehearse, run_bare, write_lit_suite
 
 ROOT = Path(__file__).parents[2]
 SCRIPTS = Path(sys.executable).parent
 REGRESS = SCRIPTS / "iree-regress"
+ROUNDS = 5
 # Of this process alone: the compiler's memory is not the harness's, and ru_maxrss is inherited.
 WITH_PEAK_MEMORY = (
     "import atexit; from iree_regress.commands import main; "
@@ -85,19 +86,24 @@ def against_rivals(folder: Path, every: int) -> Iterator[Figure]:
         write_lit_suite(rehearsals, folder / "plain", tuned=False)
         write_lit_suite(rehearsals, folder / "tuned", tuned=True)
         lit = (SCRIPTS / "lit", "--ignore-fail", "-o")
-        bare, run, pytest, plain, tuned = best_seconds(
+        bare, run, plain, pytest, tuned = seconds_by_round(
             lambda: run_bare(rehearsals, workers),
             lambda: output_of(REGRESS, "run", "--no-cache", *paths),
-            lambda: output_of(SCRIPTS / "pytest", "-n", "auto", "--no-cache", *paths),
             lambda: output_of(*lit, "plain.json", "plain", cwd=folder),
+            lambda: output_of(SCRIPTS / "pytest", "-n", "auto", "--no-cache", *paths),
             lambda: output_of(*lit, "tuned.json", "tuned", cwd=folder),
+            rounds=ROUNDS,
         )
     passed = (folder / "plain.json").read_text().count('"code": "PASS"')
     click.echo(f"{len(paths)} repros, {len(rehearsals)} jobs, of which lit passes {passed}")
-    yield ratio("run / bare programs", run, bare, 1.15)
-    yield ratio("run / lit", run, plain, 1 / 1.5)
-    yield ratio("run / lit with our settings", run, tuned, 1)
-    yield ratio("pytest -n auto / run", pytest, run, 1.15)
+    for name, ours, theirs, at_most in (
+        ("run / bare programs", run, bare, 1.15),
+        ("run / lit", run, plain, 1 / 1.5),
+        ("run / lit with our settings", run, tuned, 1),
+        ("pytest -n auto / run", pytest, run, 1.15),
+    ):
+        value, detail = median_ratio(ours, theirs)
+        yield Figure(name, value, at_most, detail)
 
 
 def whole_corpus(folder: Path, every: int) -> Iterator[Figure]:
