@@ -21,7 +21,7 @@ FORMAT = 1
 def dtype_named(name: str) -> np.dtype[Any]:
     """By the name that numpy, ml_dtypes and torch share."""
     if name not in np.sctypeDict:
-        import ml_dtypes  # noqa: F401  # It adds its names to numpy's, and is slow to import.
+        import ml_dtypes  # noqa: F401  # It adds its names to numpy's; 0.7.0 is slow to import.
     return np.dtype(name)
 
 
