@@ -26,6 +26,8 @@ class Location:
         repro = Repro.load(self.path, self.id, self.corpus)
         if self.if_bare and not repro.directives and not repro.references:
             return replace(repro, passed_over=self.if_bare)
+        if repro.stamp and not repro.stamp[0]:  # As a failed export leaves: IREE is not to blame.
+            raise Fault(f"{self.path}: the file is empty")
         return repro
 
 

@@ -116,6 +116,14 @@ def test_a_malformed_repro_is_a_fault_and_the_rest_still_run(project):
     assert "bad.mlir:1: BUG" in ran.json["faults"][0]["message"]
 
 
+@pytest.mark.parametrize(("command", "code"), [("run", 2), ("probe", 128)])
+def test_an_empty_file_is_not_blamed_on_the_compiler(project, command, code):
+    (project.root / "export.mlir").touch()
+    ran = project.cli(command, "export.mlir")
+    assert ran.code == code
+    assert "export.mlir: the file is empty" in ran.text
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
