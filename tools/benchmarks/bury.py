@@ -10,7 +10,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from iree_regress.evaluation.session import Session
-from iree_regress.faults import Fault
 from iree_regress.reducing.bench import Bench
 from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.header import Header
@@ -23,8 +22,9 @@ from iree_regress.reducing.program.tensor_types import TensorType
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.corpus import load_repro
 from iree_regress.repro.repro import Repro
-from iree_regress.targets import Target
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain.selection import select_toolchain
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 
 TORCH_DTYPES = {"ui8": 0, "si8": 1, "si32": 3, "si64": 4, "f16": 5, "f32": 6, "bf16": 15}

@@ -10,7 +10,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from iree_regress import process
+from iree_regress.system import process
 from metering import COLUMNS, metered, print_heading, print_row
 
 MODEL = Path(__file__).with_name("smollm.py")

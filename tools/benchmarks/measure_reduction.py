@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bury import bury
-from iree_regress import process
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.repro.corpus import load_repro
 from iree_regress.repro.repro import Repro
-from iree_regress.targets import Target
+from iree_regress.system import process
 from iree_regress.toolchain.selection import select_toolchain
+from iree_regress.toolchain.targets import Target
 
 MOST_OPS = 15
 

@@ -12,7 +12,7 @@ from statistics import median
 
 import psutil
 
-from iree_regress import process
+from iree_regress.system import process
 
 COLUMNS = ("Wall s", "CPU s", "Peak GB", "Load")
 _SAMPLE_SECONDS = 0.5

@@ -10,14 +10,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from iree_regress import process
-from iree_regress.evaluation.devices import Device, find_device
 from iree_regress.evaluation.evaluate import find_failures, make_plan, ruled_out
 from iree_regress.evaluation.session import Session
 from iree_regress.evaluation.workspace import Workspace
+from iree_regress.execution.devices import Device, find_device
 from iree_regress.reference.oracle import expected_values
 from iree_regress.repro.substitutions import substitute_shell
 from iree_regress.running.jobs import Job
+from iree_regress.system import process
 
 # The harness turns both off, and so do the bare programs and the tuned lit suite.
 _ONE_THREAD = "--mlir-disable-threading"

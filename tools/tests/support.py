@@ -12,8 +12,8 @@ from textwrap import dedent
 
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.repro.corpus import load_repro
-from iree_regress.targets import Target
 from iree_regress.toolchain.selection import select_toolchain
+from iree_regress.toolchain.targets import Target
 
 ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "iree_regress"]

@@ -8,10 +8,10 @@ from iree_regress.adding.find_programs import Kind
 from iree_regress.adding.reading import Overrides, Reading
 from iree_regress.adding.reproducing import Reproduction, Search
 from iree_regress.adding.setups import targets_of
+from iree_regress.evaluation.result import Outcome, Result
 from iree_regress.records.record import Entry, Record
-from iree_regress.result import Outcome, Result
 from iree_regress.running.ranges import history_lines, version_ranges
-from iree_regress.targets import FAMILIES
+from iree_regress.toolchain.targets import FAMILIES
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version
 

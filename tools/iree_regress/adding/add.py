@@ -13,15 +13,15 @@ from iree_regress.adding.references import References, lost_updates
 from iree_regress.adding.reproducing import Reproduction, Search, Setup
 from iree_regress.adding.setups import setups_for, with_calls
 from iree_regress.adding.toolchains import Toolchains
+from iree_regress.evaluation.result import Outcome
 from iree_regress.evaluation.session import Session
-from iree_regress.faults import Fault
 from iree_regress.linting.lint import lint
 from iree_regress.records.record import load_record
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Outcome
 from iree_regress.running.explain import shown_path
 from iree_regress.running.results_file import run_to_json, write_json
-from iree_regress.targets import DEFAULT_TARGETS, NO_TARGET, Target
+from iree_regress.system.faults import Fault
+from iree_regress.toolchain.targets import DEFAULT_TARGETS, NO_TARGET, Target
 from iree_regress.toolchain.toolchain import Toolchain
 
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from iree_regress.adding.material import File, Material
-from iree_regress.faults import Fault
-from iree_regress.settings import size_setting
+from iree_regress.system.faults import Fault
+from iree_regress.system.settings import size_setting
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _COMPRESSED: dict[bytes, Callable[[Path], Any]] = {

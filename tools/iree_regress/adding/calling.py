@@ -2,8 +2,8 @@
 
 import re
 
-from iree_regress.torch_dialect import syntax
-from iree_regress.torch_dialect.tensor_types import DTYPES, TensorType
+from iree_regress.mlir import syntax
+from iree_regress.mlir.tensor_types import DTYPES, TensorType
 
 _DYNAMIC_SIZE = 4
 _ELEMENTS = {

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from iree_regress.adding.bug_pattern import bug_symptom, is_generic, pattern_for
 from iree_regress.adding.material import Text
-from iree_regress.faults import Fault
+from iree_regress.authoring.bug_pattern import bug_symptom, is_generic, pattern_for
+from iree_regress.evaluation.result import Outcome, Result
 from iree_regress.repro.patterns import Symptom, compile_pattern
-from iree_regress.result import Outcome, Result
+from iree_regress.system.faults import Fault
 
 _MESSAGE = re.compile(
     r"(?:(?<![\w-])error: |LLVM ERROR: |\b(?=(?:INVALID_ARGUMENT|OUT_OF_RANGE|FAILED_PRECONDITION"

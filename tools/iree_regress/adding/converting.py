@@ -5,10 +5,10 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from iree_regress import process
 from iree_regress.adding.material import File
-from iree_regress.evaluation import diagnosis
-from iree_regress.faults import Fault
+from iree_regress.failures import diagnosis
+from iree_regress.system import process
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain.toolchain import Toolchain
 
 _SECONDS = 900

@@ -6,10 +6,10 @@ import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from iree_regress.faults import Fault
 from iree_regress.repro.patterns import Symptom
 from iree_regress.repro.repro import Repro
-from iree_regress.targets import FAMILIES
+from iree_regress.system.faults import Fault
+from iree_regress.toolchain.targets import FAMILIES
 
 _OF_ONE_FAMILY = {
     "cpu": re.compile(r"--iree-(llvmcpu-|hal-target-backends)"),

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from iree_regress.adding.flags import is_safe, without_empty_options
 from iree_regress.adding.material import Text
-from iree_regress.targets import FAMILIES
 from iree_regress.toolchain.releases import BACKEND_FLAG, DEVICE_FLAG
+from iree_regress.toolchain.targets import FAMILIES
 
 _TOOL = re.compile(
     r"\b(iree-compile|iree-run-mlir|iree-opt|torch-mlir-opt)(?:\.exe)?[\"']?"

@@ -9,9 +9,9 @@ from iree_regress.adding.archives import size_limit
 from iree_regress.adding.find_version import find_version
 from iree_regress.adding.links import Link, find_links
 from iree_regress.adding.material import File, Material, Text, plain_text
-from iree_regress.faults import Fault
-from iree_regress.github import TOKEN_HINT, GitHub, NotFound
-from iree_regress.progress import notice
+from iree_regress.system.faults import Fault
+from iree_regress.system.github import TOKEN_HINT, GitHub, NotFound
+from iree_regress.system.progress import notice
 
 MOST_LINKS = 20
 

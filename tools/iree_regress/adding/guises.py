@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from iree_regress.adding.bug_pattern import bug_symptom
+from iree_regress.authoring.bug_pattern import bug_symptom
+from iree_regress.evaluation.result import Outcome, Result
 from iree_regress.repro.patterns import Symptom, compile_pattern
-from iree_regress.result import Outcome, Result
 
 _WITH_A_MESSAGE = (Outcome.ERROR, Outcome.CRASH)
 

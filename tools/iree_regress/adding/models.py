@@ -6,9 +6,9 @@ from pathlib import Path
 from iree_regress.adding.draft import Draft, Reference
 from iree_regress.adding.material import File
 from iree_regress.adding.references import measured, neighbours
-from iree_regress.faults import Fault
-from iree_regress.progress import notice
-from iree_regress.torch_dialect.model_reference import export, model_reference
+from iree_regress.frontends.model_reference import export, model_reference
+from iree_regress.system.faults import Fault
+from iree_regress.system.progress import notice
 
 
 def exported_model(model: File, name: str, program: Path, scratch: Path) -> Reference:

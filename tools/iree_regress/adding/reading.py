@@ -14,9 +14,9 @@ from iree_regress.adding.find_version import Reported, find_day, find_version, o
 from iree_regress.adding.inert import as_prose, copy_without_comments
 from iree_regress.adding.links import archives_named, find_links
 from iree_regress.adding.material import File, Material
-from iree_regress.faults import Fault
-from iree_regress.files import file_digest
-from iree_regress.targets import Target
+from iree_regress.system.faults import Fault
+from iree_regress.system.files import file_digest
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.versions import Version
 
 MOST_PROGRAMS = 8

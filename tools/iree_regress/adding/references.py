@@ -8,16 +8,16 @@ from pathlib import Path
 
 from iree_regress.adding.draft import Draft, Reference
 from iree_regress.adding.setups import can_run
-from iree_regress.faults import Fault
+from iree_regress.evaluation.result import Result
+from iree_regress.frontends.generate import Untranslatable, generate_reference
+from iree_regress.frontends.tolerance import derive_tolerance
 from iree_regress.linting.references import is_constant
+from iree_regress.mlir import syntax
+from iree_regress.mlir.tensor_types import TensorType
 from iree_regress.reference.oracle import expected_values
 from iree_regress.reference.values import Values
 from iree_regress.repro.digests import with_named_files
-from iree_regress.result import Result
-from iree_regress.torch_dialect import syntax
-from iree_regress.torch_dialect.generate import Untranslatable, generate_reference
-from iree_regress.torch_dialect.tensor_types import TensorType
-from iree_regress.torch_dialect.tolerance import derive_tolerance
+from iree_regress.system.faults import Fault
 
 MOST_ELEMENTS = 500_000_000
 # A compile failure is not worth moving more than this through torch and every release.

@@ -10,12 +10,12 @@ from iree_regress.adding.complaint import Complaint
 from iree_regress.adding.draft import Draft
 from iree_regress.adding.toolchains import Toolchains, nightlies_around
 from iree_regress.evaluation.evaluate import evaluate
+from iree_regress.evaluation.result import Outcome, Result
 from iree_regress.evaluation.session import Session
-from iree_regress.faults import Fault
-from iree_regress.progress import notice
-from iree_regress.result import Outcome, Result
-from iree_regress.targets import Target
+from iree_regress.system.faults import Fault
+from iree_regress.system.progress import notice
 from iree_regress.toolchain.releases import CHIP_FLAGS, is_nightly
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 
 # Far from the report only this many set-ups are tried, the likeliest ones.

@@ -10,11 +10,11 @@ from iree_regress.adding.find_commands import Command
 from iree_regress.adding.find_programs import Kind
 from iree_regress.adding.reading import Candidate, Overrides, Reading
 from iree_regress.adding.reproducing import Setup
+from iree_regress.evaluation.result import Outcome
+from iree_regress.mlir import syntax
 from iree_regress.repro.patterns import Symptom
-from iree_regress.result import Outcome
-from iree_regress.targets import DEFAULT_TARGETS, FAMILIES, NO_TARGET, Target
 from iree_regress.toolchain.releases import BACKEND_FLAG, CHIP_FLAGS
-from iree_regress.torch_dialect import syntax
+from iree_regress.toolchain.targets import DEFAULT_TARGETS, FAMILIES, NO_TARGET, Target
 
 MOST_SETUPS = 24
 SECONDS_FOR_A_HANG = 20

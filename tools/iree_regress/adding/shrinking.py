@@ -7,7 +7,7 @@ from iree_regress.adding.draft import Draft, Reference
 from iree_regress.adding.inert import copy_without_comments
 from iree_regress.adding.reproducing import Reproduction
 from iree_regress.repro.repro import Repro
-from iree_regress.targets import NO_TARGET
+from iree_regress.toolchain.targets import NO_TARGET
 
 
 def reduced(repro: Repro, found: Reproduction, folder: Path, workers: int) -> tuple[Draft, str]:

@@ -10,8 +10,8 @@ from typing import IO
 from iree_regress.adding import archives, converting
 from iree_regress.adding.find_programs import find_programs, opens_with_ir
 from iree_regress.adding.material import File, Material, Text, plain_text
-from iree_regress.faults import Fault
-from iree_regress.repro import source
+from iree_regress.mlir import source
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain.toolchain import Toolchain
 
 # Of a report or a log. A file of IR is never held in memory, and has no such limit.

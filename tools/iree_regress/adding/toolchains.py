@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from iree_regress.adding.find_version import Reported, day_of, nearest_first
-from iree_regress.faults import Fault
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain import index
 from iree_regress.toolchain.releases import RELEASES, is_nightly
 from iree_regress.toolchain.selection import select_toolchains

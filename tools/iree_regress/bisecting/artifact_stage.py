@@ -9,7 +9,7 @@ from iree_regress.bisecting.findings import Change, Commit
 from iree_regress.bisecting.narrowing import Unreachable, narrowed
 from iree_regress.bisecting.nightly_stage import probe_if_available
 from iree_regress.bisecting.prober import Prober
-from iree_regress.github import TOKEN_HINT, GitHub
+from iree_regress.system.github import TOKEN_HINT, GitHub
 
 _NOT_SEARCHED = "Commits were not searched"
 

@@ -11,17 +11,17 @@ from iree_regress.bisecting import git_stage, release_stage
 from iree_regress.bisecting.builds import Build, Builder
 from iree_regress.bisecting.clone import private_clone
 from iree_regress.bisecting.findings import Bisection, Change
-from iree_regress.bisecting.lanes import fixed_chip
 from iree_regress.bisecting.narrowing import OUT_OF_TIME
 from iree_regress.bisecting.nightly_stage import Nightlies
 from iree_regress.bisecting.prober import Prober
 from iree_regress.bisecting.timeline import line_between
+from iree_regress.evaluation.result import Outcome, Result
 from iree_regress.evaluation.session import Session
-from iree_regress.faults import Fault
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Outcome, Result
 from iree_regress.running.explain import shown_path
-from iree_regress.targets import Target
+from iree_regress.running.targets import fixed_chip
+from iree_regress.system.faults import Fault
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from iree_regress import process
 from iree_regress.bisecting.clone import CLEAN_ENVIRONMENT, Repository
 from iree_regress.bisecting.findings import Point
 from iree_regress.bisecting.prober import Prober
 from iree_regress.bisecting.verdict import Verdict
-from iree_regress.faults import Fault
-from iree_regress.progress import notice
-from iree_regress.targets import Target
+from iree_regress.system import process
+from iree_regress.system.faults import Fault
+from iree_regress.system.progress import notice
 from iree_regress.toolchain.programs import Programs
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version
 

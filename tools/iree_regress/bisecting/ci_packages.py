@@ -9,8 +9,8 @@ from pathlib import Path
 
 from iree_regress.bisecting.findings import REPOSITORY, Commit
 from iree_regress.bisecting.narrowing import Unreachable
-from iree_regress.faults import Fault
-from iree_regress.github import GitHub, NotFound
+from iree_regress.system.faults import Fault
+from iree_regress.system.github import GitHub, NotFound
 from iree_regress.toolchain.programs import Programs
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version

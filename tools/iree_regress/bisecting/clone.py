@@ -11,12 +11,12 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from iree_regress import process
 from iree_regress.bisecting.findings import Commit
-from iree_regress.faults import Fault
-from iree_regress.files import digest_of
-from iree_regress.locks import locked
-from iree_regress.settings import cache_folder
+from iree_regress.system import process
+from iree_regress.system.faults import Fault
+from iree_regress.system.files import digest_of
+from iree_regress.system.locks import locked
+from iree_regress.system.settings import cache_folder
 
 # With these set, as they are in a hook, git would work on the user's checkout after all.
 _ELSEWHERE = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")

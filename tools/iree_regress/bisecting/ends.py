@@ -5,7 +5,7 @@ from functools import cmp_to_key
 
 from iree_regress.bisecting.clone import Repository
 from iree_regress.bisecting.timeline import line_between, precedes
-from iree_regress.faults import Fault
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain.selection import select_toolchain, select_toolchains
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 
 from iree_regress.bisecting.verdict import Verdict
+from iree_regress.evaluation.result import Result
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Result
-from iree_regress.targets import Target
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 
 REPOSITORY = "iree-org/iree"

@@ -6,8 +6,8 @@ from iree_regress.bisecting.builds import Builder, Flaky, chip_used
 from iree_regress.bisecting.findings import Bisection, Change, Point
 from iree_regress.bisecting.narrowing import announce
 from iree_regress.bisecting.verdict import Verdict
-from iree_regress.faults import Fault
-from iree_regress.targets import Target
+from iree_regress.system.faults import Fault
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.versions import Version
 
 _FLAKY = "The repro is flaky on a commit inside this range."

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from iree_regress.bisecting.findings import Bisection, Point
 from iree_regress.bisecting.verdict import Verdict
-from iree_regress.targets import Target
 from iree_regress.toolchain.releases import LAST_WITH_GFX940
+from iree_regress.toolchain.targets import Target
 
 
 def hints(bisection: Bisection) -> Iterator[str]:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from iree_regress.bisecting.findings import Point
 from iree_regress.bisecting.verdict import Verdict
-from iree_regress.files import digest_of, write_atomically
-from iree_regress.result import Result
-from iree_regress.settings import cache_folder
+from iree_regress.evaluation.result import Result
+from iree_regress.system.files import digest_of, write_atomically
+from iree_regress.system.settings import cache_folder
 
 
 class Journal:

@@ -8,7 +8,7 @@ from iree_regress.bisecting.findings import Change, Point
 from iree_regress.bisecting.prober import Prober
 from iree_regress.bisecting.search import Boundary, narrowing
 from iree_regress.bisecting.verdict import Verdict
-from iree_regress.progress import notice
+from iree_regress.system.progress import notice
 
 OUT_OF_TIME = "The time ran out before the range was narrower."
 # Each try is a download, and IREE's old packages have all expired.

@@ -5,10 +5,10 @@ from iree_regress.bisecting.narrowing import narrowed
 from iree_regress.bisecting.prober import Prober
 from iree_regress.bisecting.timeline import Moment, moment
 from iree_regress.bisecting.verdict import Verdict
-from iree_regress.faults import Fault
-from iree_regress.progress import notice
-from iree_regress.targets import Target
+from iree_regress.system.faults import Fault
+from iree_regress.system.progress import notice
 from iree_regress.toolchain import index, releases
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version
 

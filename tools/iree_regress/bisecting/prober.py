@@ -9,13 +9,13 @@ from iree_regress.bisecting.journal import Journal
 from iree_regress.bisecting.verdict import Verdict, reason, verdict_of
 from iree_regress.evaluation import cache
 from iree_regress.evaluation.evaluate import evaluate
+from iree_regress.evaluation.result import Outcome, Result
 from iree_regress.evaluation.session import Session
-from iree_regress.files import digest_of
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.recipe import Recipe, recipe_for
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Outcome, Result
-from iree_regress.targets import Target
+from iree_regress.system.files import digest_of
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version
 

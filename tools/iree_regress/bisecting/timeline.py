@@ -5,7 +5,7 @@ weeks keep its number: 3.10.0rc20260202 is 217 commits later than 3.10.0. A patc
 from its series' first release, on a branch of its own.
 """
 
-from iree_regress.faults import Fault
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain.selection import releases_between
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from enum import StrEnum
 
-from iree_regress.result import Outcome, Result
+from iree_regress.evaluation.result import Outcome, Result
 
 
 class Verdict(StrEnum):

@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from iree_regress.faults import Fault
+from iree_regress.system.faults import Fault
 
 FINDING, FAULT, INTERRUPTED = 1, 2, 130
 # git bisect reads 2 as "bad", so `probe` must leave by this one instead.

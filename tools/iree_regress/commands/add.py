@@ -15,10 +15,10 @@ from iree_regress.adding.toolchains import in_order_of_trial, sweep_range
 from iree_regress.commands import FINDING, options
 from iree_regress.commands.terminal import say
 from iree_regress.evaluation.session import Session
-from iree_regress.faults import Fault
 from iree_regress.running.jobs import check_flags
 from iree_regress.running.runner import default_workers
-from iree_regress.targets import Target
+from iree_regress.system.faults import Fault
+from iree_regress.toolchain.targets import Target
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 

@@ -10,23 +10,23 @@ import numpy as np
 
 from iree_regress.commands import FAULT, options
 from iree_regress.commands.terminal import say
-from iree_regress.evaluation.device_choice import DeviceChoice
-from iree_regress.evaluation.devices import NoDevice, find_device
 from iree_regress.evaluation.evaluate import evaluate
+from iree_regress.evaluation.result import Outcome
 from iree_regress.evaluation.session import Session
-from iree_regress.faults import Fault
+from iree_regress.execution.device_choice import DeviceChoice
+from iree_regress.execution.devices import NoDevice, find_device
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.values import Values
 from iree_regress.repro.corpus import default_corpus, find_repros
 from iree_regress.repro.digests import reference_digest
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Outcome
 from iree_regress.running.results_file import write_json
-from iree_regress.settings import cache_folder
-from iree_regress.targets import DEFAULT_TARGETS, FAMILIES, Target
+from iree_regress.system.faults import Fault
+from iree_regress.system.settings import cache_folder
 from iree_regress.toolchain import store
 from iree_regress.toolchain.programs import PROBE_PROGRAM
 from iree_regress.toolchain.selection import select_toolchains
+from iree_regress.toolchain.targets import DEFAULT_TARGETS, FAMILIES, Target
 from iree_regress.toolchain.toolchain import Toolchain
 
 Finding = tuple[str, str, bool]

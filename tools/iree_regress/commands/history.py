@@ -9,21 +9,21 @@ import click
 
 from iree_regress.commands import FINDING, options
 from iree_regress.commands.terminal import exit_code, say
-from iree_regress.evaluation.device_choice import DeviceChoice
+from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
-from iree_regress.faults import Fault
+from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.records.record import Entry, Record, in_order
 from iree_regress.records.recording import record_results, record_values
 from iree_regress.records.verifying import departure_from_record, departures_from_torch
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Result
 from iree_regress.running.explain import tally
 from iree_regress.running.jobs import plan_jobs, resolve_lanes
 from iree_regress.running.ranges import history_lines
 from iree_regress.running.results_file import run_to_json, write_json
 from iree_regress.running.runner import Run, default_workers, run_jobs
 from iree_regress.running.suites import Lane, Suite
+from iree_regress.system.faults import Fault
 
 
 @click.command("history")

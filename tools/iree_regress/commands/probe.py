@@ -7,17 +7,17 @@ from pathlib import Path
 
 import click
 
-from iree_regress.bisecting.lanes import failures_on, targets_for
 from iree_regress.bisecting.verdict import Verdict, overall, reason, verdict_of
 from iree_regress.commands import options
 from iree_regress.commands.terminal import say
-from iree_regress.evaluation.device_choice import DeviceChoice
 from iree_regress.evaluation.evaluate import evaluate, make_plan
+from iree_regress.evaluation.result import Outcome, Result
 from iree_regress.evaluation.session import Session
+from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.repro.corpus import load_repro
-from iree_regress.result import Outcome, Result
 from iree_regress.running.jobs import check_flags, with_absolute_path
 from iree_regress.running.results_file import FORMAT, write_json
+from iree_regress.running.targets import failures_on, targets_for
 from iree_regress.toolchain.selection import select_toolchain
 
 SKIP = 125  # git's code for a commit that cannot be tested

@@ -13,8 +13,8 @@ from iree_regress.reducing.reduce import reduce_repro
 from iree_regress.repro.corpus import load_repro
 from iree_regress.running.jobs import check_flags, with_absolute_path
 from iree_regress.running.results_file import FORMAT, write_json
-from iree_regress.targets import NO_TARGET, Target
 from iree_regress.toolchain.selection import select_toolchain
+from iree_regress.toolchain.targets import NO_TARGET, Target
 
 _STOPPED = {"": "", "budget": " (the budget ran out)", "interrupted": " (interrupted)"}
 

@@ -9,20 +9,20 @@ import click
 
 from iree_regress.commands import FINDING, options
 from iree_regress.commands.terminal import exit_code, paint, say
-from iree_regress.evaluation.device_choice import DeviceChoice
 from iree_regress.evaluation.session import Session
-from iree_regress.faults import Fault
-from iree_regress.files import write_atomically
+from iree_regress.execution.device_choice import DeviceChoice
+from iree_regress.nightly.follow_up import follow_up
 from iree_regress.records.status import Assessment, Status
+from iree_regress.reporting.junit import junit
 from iree_regress.running import explain, live_torch
 from iree_regress.running.baseline import Baseline
-from iree_regress.running.follow_up import follow_up
 from iree_regress.running.jobs import Job, Trouble, plan_jobs, resolve_lanes
-from iree_regress.running.junit import junit
 from iree_regress.running.results_file import Results, write_json
 from iree_regress.running.runner import Run, default_workers, run_jobs
 from iree_regress.running.shards import Shard
 from iree_regress.running.suites import Suite, load_suite
+from iree_regress.system.faults import Fault
+from iree_regress.system.files import write_atomically
 
 _COLOURS = {Status.OK: "green", Status.KNOWN: "yellow", Status.SKIPPED: "cyan"}
 

@@ -9,11 +9,11 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from iree_regress.files import digest_of, file_digest, write_atomically
+from iree_regress.evaluation.result import Result
 from iree_regress.repro.digests import files_used
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Result
-from iree_regress.settings import cache_folder
+from iree_regress.system.files import digest_of, file_digest, write_atomically
+from iree_regress.system.settings import cache_folder
 
 
 @cache

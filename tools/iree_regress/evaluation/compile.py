@@ -4,11 +4,11 @@ import shutil
 import signal
 from collections.abc import Iterable
 
-from iree_regress import process
-from iree_regress.evaluation import diagnosis
+from iree_regress.evaluation.result import Failure, Outcome
 from iree_regress.evaluation.workspace import Workspace
+from iree_regress.failures import diagnosis
 from iree_regress.repro.substitutions import names_in
-from iree_regress.result import Failure, Outcome
+from iree_regress.system import process
 from iree_regress.toolchain import releases
 
 # Above this, constants are left out of IR dumps, which would otherwise hold a dozen copies.

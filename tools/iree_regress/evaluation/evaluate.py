@@ -9,30 +9,31 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from iree_regress.evaluation import cache, diagnosis
+from iree_regress.evaluation import cache
 from iree_regress.evaluation.compile import compile_program
-from iree_regress.evaluation.devices import Device, NoDevice, find_device
 from iree_regress.evaluation.limits import check_limits
 from iree_regress.evaluation.program_input import (
     leased_packages,
     produce_input,
     why_not_installable,
 )
+from iree_regress.evaluation.result import Failure, Outcome, Result
 from iree_regress.evaluation.run_lines import check_run_lines
 from iree_regress.evaluation.session import Session
 from iree_regress.evaluation.verdict import judge
 from iree_regress.evaluation.workspace import Workspace
-from iree_regress.faults import Fault
-from iree_regress.files import digest_of
-from iree_regress.process import command_line
+from iree_regress.execution.devices import Device, NoDevice, find_device
+from iree_regress.failures import diagnosis
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.recipe import Recipe, recipe_for
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Failure, Outcome, Result
-from iree_regress.targets import NO_TARGET, Target
+from iree_regress.system.faults import Fault
+from iree_regress.system.files import digest_of
+from iree_regress.system.process import command_line
 from iree_regress.toolchain.programs import Programs
 from iree_regress.toolchain.releases import RELEASES
+from iree_regress.toolchain.targets import NO_TARGET, Target
 from iree_regress.toolchain.toolchain import Toolchain
 
 # What needs numpy is imported late: lit tests and cached results do without it.

@@ -4,19 +4,19 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from iree_regress import process
-from iree_regress.evaluation import buffers, diagnosis
 from iree_regress.evaluation.compile import describe_failure
-from iree_regress.evaluation.devices import Device
-from iree_regress.evaluation.driver import LOAD_ONLY, compile_driver, driver_text
-from iree_regress.evaluation.module_interface import Function, Interface, read_interface
+from iree_regress.evaluation.result import Failure, Outcome
 from iree_regress.evaluation.workspace import Workspace
-from iree_regress.faults import Fault
+from iree_regress.execution import buffers
+from iree_regress.execution.devices import Device
+from iree_regress.execution.driver import LOAD_ONLY, compile_driver, driver_text
+from iree_regress.execution.module_interface import Function, Interface, read_interface
+from iree_regress.failures import diagnosis
+from iree_regress.mlir import source, syntax
 from iree_regress.reference.compare import EXACT, mismatch, tolerance_for
 from iree_regress.reference.values import Array, Values, is_numpy_native
-from iree_regress.repro import source
-from iree_regress.result import Failure, Outcome
-from iree_regress.torch_dialect import syntax
+from iree_regress.system import process
+from iree_regress.system.faults import Fault
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from iree_regress.faults import Fault
-from iree_regress.settings import setting
+from iree_regress.system.faults import Fault
+from iree_regress.system.settings import setting
 
 # All that the package understands, as shell patterns with one leading dash.
 PACKAGE_OPTIONS = (

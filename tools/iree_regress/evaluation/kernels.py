@@ -7,7 +7,7 @@ from typing import Any
 
 from iree_regress.evaluation import spirv
 from iree_regress.evaluation.workspace import Workspace
-from iree_regress.repro import source
+from iree_regress.mlir import source
 
 METRICS = {
     "rocm": ("shared-memory", "scratch", "registers", "spills"),

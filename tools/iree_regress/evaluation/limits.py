@@ -3,9 +3,9 @@
 import re
 
 from iree_regress.evaluation.kernels import METRICS, kernel_usage
+from iree_regress.evaluation.result import Failure, Outcome
 from iree_regress.evaluation.workspace import Workspace
-from iree_regress.repro import source
-from iree_regress.result import Failure, Outcome
+from iree_regress.mlir import source
 
 _UNITS = {"shared-memory": " bytes of shared memory", "scratch": " bytes of scratch"}
 

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from iree_regress.evaluation import diagnosis
 from iree_regress.evaluation.compile import describe_failure
+from iree_regress.evaluation.result import Failure, Outcome
 from iree_regress.evaluation.session import Session
 from iree_regress.evaluation.shell import is_refusal, run_lines
 from iree_regress.evaluation.workspace import Workspace
-from iree_regress.faults import Fault
-from iree_regress.files import digest_of
-from iree_regress.repro import source
-from iree_regress.result import Failure, Outcome
+from iree_regress.failures import diagnosis
+from iree_regress.mlir import source
+from iree_regress.system.faults import Fault
+from iree_regress.system.files import digest_of
 from iree_regress.toolchain import store
 
 

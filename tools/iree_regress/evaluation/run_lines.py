@@ -3,14 +3,14 @@
 import itertools
 import re
 
-from iree_regress.evaluation import diagnosis
 from iree_regress.evaluation.compile import describe_failure
 from iree_regress.evaluation.filecheck import REMEDY
+from iree_regress.evaluation.result import Failure, Outcome
 from iree_regress.evaluation.shell import Line, is_refusal, run_lines
 from iree_regress.evaluation.workspace import Workspace
-from iree_regress.repro import source
+from iree_regress.failures import diagnosis
+from iree_regress.mlir import source
 from iree_regress.repro.substitutions import names_in
-from iree_regress.result import Failure, Outcome
 
 # LLVM's gives a column and the prefix; the Python one gives neither.
 _FILECHECK_ERROR = r":(\d+):(?:\d+: error: (?:[\w-]+: |no check strings)| error: )"

@@ -10,10 +10,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
-from iree_regress.evaluation.device_choice import DeviceChoice
 from iree_regress.evaluation.filecheck import FileCheck, find_filecheck
-from iree_regress.locks import locked
+from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.reference.installed_torch import torch_version
+from iree_regress.system.locks import locked
 
 T = TypeVar("T")
 

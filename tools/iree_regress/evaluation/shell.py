@@ -7,13 +7,13 @@ import signal
 from dataclasses import dataclass
 from pathlib import Path
 
-from iree_regress import process
-from iree_regress.evaluation import diagnosis
 from iree_regress.evaluation.filecheck import REMEDY
 from iree_regress.evaluation.shims import LOG_VARIABLE, write_shims
 from iree_regress.evaluation.workspace import Workspace
-from iree_regress.faults import Fault
+from iree_regress.failures import diagnosis
 from iree_regress.repro.substitutions import substitute_shell
+from iree_regress.system import process
+from iree_regress.system.faults import Fault
 
 _MARKER = "\x1eiree-regress: next line\n"
 # The reader of its pipe went away; LLVM turns that signal into exit 74.

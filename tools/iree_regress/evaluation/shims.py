@@ -10,9 +10,9 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from iree_regress import process
 from iree_regress.evaluation.filecheck import PACKAGE_OPTIONS, FileCheck
-from iree_regress.faults import Fault
+from iree_regress.system import process
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain.programs import Programs
 
 LOG_VARIABLE = "IREE_REGRESS_SHIM_LOG"

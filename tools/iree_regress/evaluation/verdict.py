@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from iree_regress.evaluation.result import Failure, Outcome
 from iree_regress.repro.recipe import Recipe
-from iree_regress.result import Failure, Outcome
 
 _RANK = list(Outcome)
 

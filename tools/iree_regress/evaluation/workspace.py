@@ -8,16 +8,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from iree_regress import process
-from iree_regress.evaluation.diagnosis import raise_if_set_up_failed
 from iree_regress.evaluation.session import Session
-from iree_regress.repro import source
+from iree_regress.failures.diagnosis import raise_if_set_up_failed
+from iree_regress.mlir import source
 from iree_regress.repro.recipe import Recipe
 from iree_regress.repro.repro import Repro
 from iree_regress.repro.substitutions import substitute_plain
-from iree_regress.targets import Target
+from iree_regress.system import process
 from iree_regress.toolchain import releases
 from iree_regress.toolchain.programs import Programs
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 
 

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from iree_regress.faults import Fault
 from iree_regress.linting import corpus
 from iree_regress.linting.corpus import Problem
 from iree_regress.linting.records import record_problems
 from iree_regress.linting.references import reference_problems
+from iree_regress.mlir import source
 from iree_regress.records.record import Record, load_record
-from iree_regress.repro import source
 from iree_regress.repro.corpus import find_repros, load_all
 from iree_regress.repro.digests import files_used
 from iree_regress.repro.repro import Repro
 from iree_regress.running.suites import load_suite
+from iree_regress.system.faults import Fault
 
 
 def lint(repros: Sequence[Repro], *, whole: bool = True, use_cache: bool = True) -> list[Problem]:

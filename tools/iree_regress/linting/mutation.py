@@ -8,18 +8,18 @@ from pathlib import Path
 
 import numpy as np
 
-from iree_regress.evaluation.devices import Device, find_device
 from iree_regress.evaluation.evaluate import Plan, find_failures, make_plan, ruled_out
 from iree_regress.evaluation.execute import run_and_compare
 from iree_regress.evaluation.program_input import leased_packages
 from iree_regress.evaluation.run_lines import check_run_lines
 from iree_regress.evaluation.session import Session
 from iree_regress.evaluation.workspace import Workspace
+from iree_regress.execution.devices import Device, find_device
 from iree_regress.linting import spoiler
 from iree_regress.reference.oracle import expected_values
 from iree_regress.reference.values import Array, Values
 from iree_regress.repro.repro import Repro
-from iree_regress.targets import DEFAULT_TARGETS, Target
+from iree_regress.toolchain.targets import DEFAULT_TARGETS, Target
 from iree_regress.toolchain.toolchain import Toolchain
 
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from iree_regress.faults import Fault
 from iree_regress.linting.corpus import Problem
-from iree_regress.progress import notice
 from iree_regress.reference.compare import disagreement
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.oracle import (
@@ -14,6 +12,8 @@ from iree_regress.reference.oracle import (
 )
 from iree_regress.reference.values import Values
 from iree_regress.repro.repro import Repro
+from iree_regress.system.faults import Fault
+from iree_regress.system.progress import notice
 
 # Stored values were made under seed 0, so a reference that leans on the global seed shows.
 _OTHER_SEED = 1

@@ -6,7 +6,6 @@ from typing import Any, NoReturn
 
 import pytest
 
-from iree_regress.faults import Fault
 from iree_regress.plugin.state import state_of
 from iree_regress.records.status import Assessment, Status
 from iree_regress.repro.corpus import locate
@@ -15,6 +14,7 @@ from iree_regress.running import explain, live_torch
 from iree_regress.running.jobs import Job, jobs_for
 from iree_regress.running.rows import Row
 from iree_regress.running.runner import perform
+from iree_regress.system.faults import Fault
 
 
 class ReproFile(pytest.File):

@@ -4,7 +4,7 @@ from typing import Any
 
 import pytest
 
-from iree_regress.faults import Fault
+from iree_regress.system.faults import Fault
 
 _REPEATED: dict[str, Any] = {"action": "append", "default": []}
 # Each has a name of our own, and the name that `run` uses unless the project has taken that.

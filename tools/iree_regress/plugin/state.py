@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from iree_regress.evaluation.device_choice import DeviceChoice
 from iree_regress.evaluation.session import Session
-from iree_regress.faults import Fault
+from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.plugin.detection import corpus_in_reach
 from iree_regress.running.jobs import Matrix, resolve_lanes
 from iree_regress.running.suites import Suite, load_suite
-from iree_regress.settings import cache_folder
+from iree_regress.system.faults import Fault
+from iree_regress.system.settings import cache_folder
 
 
 class State:

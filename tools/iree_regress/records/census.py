@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from iree_regress.evaluation.result import Outcome
 from iree_regress.records.proof import Proof, default_entries, proof_of
 from iree_regress.records.record import Entry, Record
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Outcome
 
 
 @dataclass(frozen=True)

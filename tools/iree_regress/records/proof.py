@@ -2,10 +2,10 @@
 
 from enum import StrEnum
 
+from iree_regress.evaluation.result import Outcome
 from iree_regress.records.record import Entry, Record
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Outcome
-from iree_regress.targets import DEFAULT_TARGETS, NO_TARGET
+from iree_regress.toolchain.targets import DEFAULT_TARGETS, NO_TARGET
 from iree_regress.toolchain.versions import Version
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from iree_regress.faults import Fault
+from iree_regress.evaluation.result import Outcome, Result
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Outcome, Result
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain.versions import Version
 
 FORMAT = 1

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from iree_regress.faults import Fault
-from iree_regress.files import write_atomically
-from iree_regress.locks import locked
+from iree_regress.evaluation.result import Outcome, Result
 from iree_regress.records.record import Entry, Record, in_order, load_record
 from iree_regress.records.status import entries_for
 from iree_regress.reference.oracle import live_values, store_values, stored_values
 from iree_regress.repro.corpus import check_writable
 from iree_regress.repro.digests import repro_digest
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Outcome, Result
+from iree_regress.system.faults import Fault
+from iree_regress.system.files import write_atomically
+from iree_regress.system.locks import locked
 
 
 def hidden_regressions(record: Record, results: Sequence[Result]) -> list[Result]:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from iree_regress.evaluation.result import Outcome, Result
 from iree_regress.records.record import Entry, Record
-from iree_regress.result import Outcome, Result
-from iree_regress.targets import FAMILIES
+from iree_regress.toolchain.targets import FAMILIES
 from iree_regress.toolchain.versions import Version
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from iree_regress.faults import Fault
+from iree_regress.evaluation.result import Result
 from iree_regress.records.record import Record
 from iree_regress.records.status import assess, fails_as_recorded
 from iree_regress.reference.compare import disagreement
 from iree_regress.reference.oracle import live_values, stored_values
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Result
+from iree_regress.system.faults import Fault
 
 
 def departure_from_record(result: Result, record: Record) -> str:

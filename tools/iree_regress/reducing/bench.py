@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from iree_regress.evaluation.evaluate import evaluate
+from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
-from iree_regress.files import write_atomically
 from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.header import Header
 from iree_regress.reducing.program import resources
@@ -18,8 +18,8 @@ from iree_regress.reducing.program.names import with_readable_names
 from iree_regress.reference.values import Values
 from iree_regress.repro.digests import reference_digest
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Result
-from iree_regress.targets import Target
+from iree_regress.system.files import write_atomically
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 
 NAME = "candidate"

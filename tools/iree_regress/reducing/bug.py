@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from iree_regress.adding.bug_pattern import bug_symptom
+from iree_regress.authoring.bug_pattern import bug_symptom
 from iree_regress.evaluation.evaluate import Plan, make_plan
+from iree_regress.evaluation.result import Outcome, Result
 from iree_regress.evaluation.session import Session
-from iree_regress.faults import Fault
 from iree_regress.records.proof import fails_on
 from iree_regress.records.record import load_record
 from iree_regress.reducing.bench import evaluated
@@ -18,8 +18,8 @@ from iree_regress.reducing.program.mlir import Mlir
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.patterns import Symptom
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Outcome, Result
-from iree_regress.targets import Target
+from iree_regress.system.faults import Fault
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 
 VALUE = re.compile(r"\b(result|argument) \d+")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from iree_regress.repro import source
+from iree_regress.mlir import source
 from iree_regress.repro.conditions import Context, holds
 from iree_regress.repro.directives import DIRECTIVE, Directive
 from iree_regress.repro.repro import Repro

@@ -3,13 +3,13 @@
 import hashlib
 from dataclasses import dataclass, replace
 
+from iree_regress.evaluation.result import Outcome, Result
 from iree_regress.reducing.bench import Bench, Draft
 from iree_regress.reducing.bug import Bug, told
 from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.expectation import Expectation
 from iree_regress.reducing.oracles import NoAnswer
 from iree_regress.reducing.trace import Trace
-from iree_regress.result import Outcome, Result
 from iree_regress.toolchain.toolchain import Toolchain
 
 # Every release has these; the last one spares only the linking.

@@ -11,7 +11,8 @@ from typing import Protocol
 
 import numpy as np
 
-from iree_regress.evaluation import buffers
+from iree_regress.execution import buffers
+from iree_regress.frontends.generate import Untranslatable, reference_without_inputs
 from iree_regress.reducing.bench import Bench, Draft
 from iree_regress.reducing.expectation import Expectation
 from iree_regress.reducing.program import resources
@@ -22,7 +23,6 @@ from iree_regress.reducing.undefined import empties_read, is_total
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.values import Array, Values
 from iree_regress.toolchain.toolchain import Toolchain
-from iree_regress.torch_dialect.generate import Untranslatable, reference_without_inputs
 
 # No result has this shape, so the comparison fails and the runtime's files are kept.
 _NO_SHAPE = (0,) * 16
@@ -79,7 +79,7 @@ class TorchOracle:
 
     def rounding(self, expectation: Expectation) -> Tolerance | None:
         with self._running(expectation) as reference:
-            from iree_regress.torch_dialect.widening import tolerance
+            from iree_regress.frontends.widening import tolerance
 
             return tolerance(reference)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from iree_regress.faults import Fault
+from iree_regress.evaluation.result import Outcome
 from iree_regress.records.proof import passes_on
 from iree_regress.records.record import load_record
 from iree_regress.reducing.bench import Bench
@@ -15,7 +15,7 @@ from iree_regress.reducing.program.ir import Op, swap
 from iree_regress.reducing.program.resources import blobs_used
 from iree_regress.reducing.trace import Trace
 from iree_regress.reference.oracle import expected_values
-from iree_regress.result import Outcome
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain.toolchain import Toolchain
 
 

@@ -7,10 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from iree_regress.bisecting.lanes import targets_for
+from iree_regress.evaluation.result import Outcome
 from iree_regress.evaluation.session import Session
-from iree_regress.faults import Fault
-from iree_regress.progress import notice
 from iree_regress.reducing import preparation
 from iree_regress.reducing.bench import Bench, evaluated
 from iree_regress.reducing.bug import Bug, check_passes, check_steady, find_bug, told
@@ -23,9 +21,11 @@ from iree_regress.reducing.search import Search, passes
 from iree_regress.reducing.suspects import find_suspects
 from iree_regress.repro.patterns import Symptom
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Outcome
 from iree_regress.running.runner import default_workers
-from iree_regress.targets import Target
+from iree_regress.running.targets import targets_for
+from iree_regress.system.faults import Fault
+from iree_regress.system.progress import notice
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 
 _QUIET_SECONDS = 20

@@ -4,13 +4,13 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from iree_regress.faults import Fault
 from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.judge import Finding
 from iree_regress.reducing.passes import bypass, options, shapes, signatures, structure, weights
 from iree_regress.reducing.passes.attempts import Attempt, Pass
 from iree_regress.reducing.passes.cuts import Cuts
 from iree_regress.running.runner import in_parallel
+from iree_regress.system.faults import Fault
 
 # One candidate may take too much memory; a machine that is broken fails them all.
 _FAULTS_BORNE = 4

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from iree_regress.evaluation.result import Outcome
 from iree_regress.reducing.bench import NAME
 from iree_regress.reducing.judge import Finding, Judge
 from iree_regress.reducing.program import generic_form
-from iree_regress.result import Outcome
 
 _MOST = 2
 _PLACE = re.compile(rf"{NAME}\.mlir:(\d+):\d+: error: ")

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from iree_regress import process
-from iree_regress.faults import Fault
-from iree_regress.files import digest_of, write_atomically
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.values import Values
 from iree_regress.repro.digests import reference_digest
 from iree_regress.repro.repro import Repro
-from iree_regress.settings import cache_folder
+from iree_regress.system import process
+from iree_regress.system.faults import Fault
+from iree_regress.system.files import digest_of, write_atomically
+from iree_regress.system.settings import cache_folder
 
 GOLDEN_SIZE_LIMIT = 256_000
 _SECONDS_PER_REFERENCE = 600

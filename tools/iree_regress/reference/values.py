@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from iree_regress.faults import Fault
+from iree_regress.system.faults import Fault
 
 Array = NDArray[Any]
 

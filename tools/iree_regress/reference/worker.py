@@ -14,8 +14,8 @@ from typing import Any
 
 import torch
 
-from iree_regress.files import write_atomically
 from iree_regress.reference.values import Array, Values, dtype_named
+from iree_regress.system.files import write_atomically
 
 
 def to_array(tensor: Any, what: str) -> Array:

@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from iree_regress.records.status import Status
 from iree_regress.running.rows import Row
-from iree_regress.targets import NO_TARGET
+from iree_regress.toolchain.targets import NO_TARGET
 
 FINDINGS = (Status.REGRESSED, Status.CHANGED, Status.STALE, Status.FIXED)
 _COMPARISON = re.compile(r"https://github\.com/iree-org/iree/compare/[\w.-]+", re.ASCII)

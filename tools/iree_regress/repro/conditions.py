@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from iree_regress.targets import FAMILIES, Target
+from iree_regress.toolchain.targets import FAMILIES, Target
 from iree_regress.toolchain.versions import Version
 
 MACHINE_FEATURES = ("llvm-filecheck", "torch", "system-linux", "system-darwin", "x86_64", "aarch64")

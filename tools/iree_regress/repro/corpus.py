@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from iree_regress.faults import Fault
 from iree_regress.repro.lit_tree import reasons_to_pass_over
 from iree_regress.repro.repro import Repro
+from iree_regress.system.faults import Fault
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _BUNDLED = _PACKAGE / "bundled"

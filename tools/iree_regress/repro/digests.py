@@ -7,11 +7,11 @@ import tokenize
 from collections.abc import Iterable
 from pathlib import Path
 
-from iree_regress.files import digest_of, file_digest
-from iree_regress.repro import source
+from iree_regress.mlir import source
 from iree_regress.repro.directives import DIRECTIVE
 from iree_regress.repro.repro import Repro
 from iree_regress.repro.slips import check_prefixes
+from iree_regress.system.files import digest_of, file_digest
 
 _CODE_BEFORE_COMMENT = re.compile(rb'(?:[^"/]++|"(?:[^"\\]++|\\.)*+"|/(?!/))*+(?=//)')
 _DESCRIPTIVE = ("ISSUE", "TAGS")

@@ -10,8 +10,8 @@ from typing import Self
 from iree_regress.repro import substitutions
 from iree_regress.repro.conditions import check_condition, evaluate_list, names_a_version
 from iree_regress.repro.patterns import Symptom
-from iree_regress.sizes import parse_size
-from iree_regress.targets import FAMILIES
+from iree_regress.system.sizes import parse_size
+from iree_regress.toolchain.targets import FAMILIES
 
 METRICS = ("shared-memory", "scratch", "registers", "spills", "dispatches")
 EXPRESSIONS = ("XFAIL", "REQUIRES", "UNSUPPORTED")

@@ -4,11 +4,11 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from iree_regress.faults import Fault
 from iree_regress.repro.conditions import MACHINE_FEATURES, Context, evaluate_list, holds
 from iree_regress.repro.directives import Directive, Limit, comma_list
 from iree_regress.repro.patterns import Symptom
 from iree_regress.repro.repro import Repro
+from iree_regress.system.faults import Fault
 
 DEFAULT_TIMEOUT = 60.0
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from iree_regress.faults import Fault
-from iree_regress.files import file_digest
-from iree_regress.repro import source, substitutions
+from iree_regress.evaluation.result import Outcome
+from iree_regress.mlir import source
+from iree_regress.repro import substitutions
 from iree_regress.repro.directives import (
     DIRECTIVE,
     EXPRESSIONS,
@@ -19,7 +19,8 @@ from iree_regress.repro.directives import (
 )
 from iree_regress.repro.patterns import Symptom
 from iree_regress.repro.slips import check_for_slips
-from iree_regress.result import Outcome
+from iree_regress.system.faults import Fault
+from iree_regress.system.files import file_digest
 
 _IN_PLAIN_TESTS = {"RUN", *EXPRESSIONS, "ISSUE", "BUG", "TAGS", "TIMEOUT"}
 

@@ -6,16 +6,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from iree_regress.faults import Fault
 from iree_regress.records.record import Record, load_record
 from iree_regress.repro.conditions import evaluate_list
 from iree_regress.repro.corpus import Location, find_repros, load_all
 from iree_regress.repro.directives import comma_list
 from iree_regress.repro.repro import Repro
 from iree_regress.running.suites import Lane, Suite
-from iree_regress.targets import NO_TARGET, Target
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain.releases import CHIP_FLAGS
 from iree_regress.toolchain.selection import select_toolchains
+from iree_regress.toolchain.targets import NO_TARGET, Target
 from iree_regress.toolchain.toolchain import Toolchain
 
 

@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Iterable, Sequence
 
+from iree_regress.evaluation.result import Outcome
 from iree_regress.records.record import Entry
-from iree_regress.result import Outcome
 from iree_regress.toolchain.releases import RELEASES
 from iree_regress.toolchain.versions import Version
 

@@ -11,12 +11,12 @@ from pathlib import Path
 from types import UnionType
 from typing import Any, Self, get_args, get_origin
 
-from iree_regress.faults import Fault
-from iree_regress.files import write_atomically
 from iree_regress.running.jobs import Trouble
 from iree_regress.running.rows import Row
 from iree_regress.running.runner import Run
 from iree_regress.running.shards import Shard
+from iree_regress.system.faults import Fault
+from iree_regress.system.files import write_atomically
 
 FORMAT = 1
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
+from iree_regress.evaluation.result import Outcome, Result
 from iree_regress.records.status import Assessment, Status
-from iree_regress.result import Outcome, Result
 from iree_regress.running.explain import next_step
 from iree_regress.running.jobs import Job
 

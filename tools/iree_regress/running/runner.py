@@ -9,13 +9,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
-from iree_regress import process
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.session import Session
-from iree_regress.faults import Fault
-from iree_regress.progress import progress
 from iree_regress.records.status import Assessment, assess
 from iree_regress.running.jobs import Job, Trouble
+from iree_regress.system import process
+from iree_regress.system.faults import Fault
+from iree_regress.system.progress import progress
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from iree_regress.files import digest_of
 from iree_regress.running.jobs import Job
 from iree_regress.running.runner import cost
+from iree_regress.system.files import digest_of
 
 _MOST_SHARDS = 9999
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from iree_regress.faults import Fault
 from iree_regress.repro.corpus import default_corpus
-from iree_regress.targets import DEFAULT_TARGETS, Target
+from iree_regress.system.faults import Fault
+from iree_regress.toolchain.targets import DEFAULT_TARGETS, Target
 
 _SUITE_KEYS = {"description": str, "live-torch": bool, "triage-seconds": int, "require-run": list}
 _LANE_KEYS = dict.fromkeys(("paths", "tags", "targets", "iree", "flags"), list) | {"pinned": bool}

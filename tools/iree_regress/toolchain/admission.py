@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from iree_regress import process
+from iree_regress.system import process
 
 # After this the cap gives way, since whoever holds a folder may be waiting for this thread.
 _PATIENCE_SECONDS = 300.0

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from iree_regress import process
-from iree_regress.faults import Fault
-from iree_regress.files import write_atomically
-from iree_regress.progress import notice
-from iree_regress.settings import cache_folder, nightly_index
+from iree_regress.system import process
+from iree_regress.system.faults import Fault
+from iree_regress.system.files import write_atomically
+from iree_regress.system.progress import notice
+from iree_regress.system.settings import cache_folder, nightly_index
 from iree_regress.toolchain.releases import RELEASES, WHEEL_PYTHONS, is_nightly
 from iree_regress.toolchain.versions import Version
 

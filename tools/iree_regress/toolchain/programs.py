@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from iree_regress import process
-from iree_regress.evaluation.diagnosis import raise_if_set_up_failed
-from iree_regress.faults import Fault
+from iree_regress.failures.diagnosis import raise_if_set_up_failed
+from iree_regress.system import process
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain import releases
 
 _NATIVE = ("iree/compiler/_mlir_libs", "iree/_runtime_libs")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from iree_regress.faults import Fault
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain import index
 from iree_regress.toolchain.releases import RELEASES
 from iree_regress.toolchain.toolchain import Toolchain

@@ -14,11 +14,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from iree_regress import process
-from iree_regress.faults import Fault
-from iree_regress.locks import locked
-from iree_regress.progress import notice
-from iree_regress.settings import cache_folder, size_setting
+from iree_regress.system import process
+from iree_regress.system.faults import Fault
+from iree_regress.system.locks import locked
+from iree_regress.system.progress import notice
+from iree_regress.system.settings import cache_folder, size_setting
 from iree_regress.toolchain.admission import admitted
 from iree_regress.toolchain.index import pip, pip_complaint
 

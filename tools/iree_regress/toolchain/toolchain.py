@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from iree_regress.faults import Fault
-from iree_regress.files import digest_of
-from iree_regress.settings import nightly_index
+from iree_regress.system.faults import Fault
+from iree_regress.system.files import digest_of
+from iree_regress.system.settings import nightly_index
 from iree_regress.toolchain import releases, store
 from iree_regress.toolchain.programs import Programs
 from iree_regress.toolchain.versions import Version

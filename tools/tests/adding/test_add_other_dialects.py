@@ -5,7 +5,7 @@ import runpy
 import pytest
 from reports import add, corpus_files, fenced
 
-from iree_regress.torch_dialect.generate import Untranslatable, generate_reference
+from iree_regress.frontends.generate import Untranslatable, generate_reference
 
 torch = pytest.importorskip("torch")
 

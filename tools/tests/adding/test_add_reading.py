@@ -8,15 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reports import NOT_LOWERED, UNKNOWN_OP, add, bug_form, fenced, programs_of, reading_of
 
-from iree_regress.adding.bug_pattern import pattern_for
 from iree_regress.adding.complaint import find_complaint, given_complaint
 from iree_regress.adding.find_commands import find_commands
 from iree_regress.adding.find_programs import Kind, find_programs
 from iree_regress.adding.find_version import Reported, find_day, find_version, nearest_first
 from iree_regress.adding.guises import other_guises
 from iree_regress.adding.material import Text
+from iree_regress.authoring.bug_pattern import pattern_for
+from iree_regress.evaluation.result import Outcome, Result
 from iree_regress.repro.patterns import Symptom, compile_pattern
-from iree_regress.result import Outcome, Result
 from iree_regress.toolchain.releases import COMMITS, RELEASES
 from iree_regress.toolchain.versions import Version
 from support import DOUBLE, IDENTITY

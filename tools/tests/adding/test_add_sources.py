@@ -13,7 +13,7 @@ import pytest
 from reports import NOT_LOWERED, UNKNOWN_OP, add, corpus_files, fenced, programs_of, reading_of
 
 from bisecting.stand_ins import serving, zipped
-from iree_regress.faults import Fault
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain.toolchain import Toolchain
 from support import DOUBLE, IDENTITY
 

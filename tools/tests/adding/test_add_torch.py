@@ -6,8 +6,8 @@ import runpy
 import pytest
 from reports import EMBEDDING, add, corpus_files
 
-from iree_regress.torch_dialect.generate import Untranslatable, generate_reference
-from iree_regress.torch_dialect.model_reference import model_reference
+from iree_regress.frontends.generate import Untranslatable, generate_reference
+from iree_regress.frontends.model_reference import model_reference
 
 torch = pytest.importorskip("torch")
 
@@ -49,7 +49,7 @@ def generated(tmp_path, program):
 
 
 def exported(tmp_path, model):
-    from iree_regress.torch_dialect import exporting
+    from iree_regress.frontends import exporting
 
     (tmp_path / "model.py").write_text(model)
     (tmp_path / "a.py").write_text(model_reference("model.py"))
@@ -186,7 +186,7 @@ def test_a_model_that_draws_random_numbers_is_refused(tmp_path):
 
 
 def test_the_tolerance_covers_torchs_own_rounding_and_is_default_where_that_does(tmp_path):
-    from iree_regress.torch_dialect.widening import tolerance
+    from iree_regress.frontends.widening import tolerance
 
     def derived(body):
         inputs = "return (torch.randn(256, generator=torch.Generator().manual_seed(0)).bfloat16(),)"

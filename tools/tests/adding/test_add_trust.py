@@ -11,8 +11,8 @@ from reports import NOT_LOWERED, UNKNOWN_OP, add, bug_form, corpus_files, readin
 from iree_regress.adding.draft import Draft
 from iree_regress.adding.flags import is_safe
 from iree_regress.adding.inert import as_prose, copy_without_comments
+from iree_regress.frontends.generate import Untranslatable, reference_without_inputs
 from iree_regress.toolchain.toolchain import Toolchain
-from iree_regress.torch_dialect.generate import Untranslatable, reference_without_inputs
 
 
 def test_no_directive_command_plug_in_or_python_of_a_report_runs(project, tmp_path):

@@ -16,7 +16,7 @@ from iree_regress.bisecting.clone import Repository
 from iree_regress.bisecting.findings import Change, Point
 from iree_regress.bisecting.git_stage import CommitSearch
 from iree_regress.bisecting.verdict import Verdict
-from iree_regress.targets import NO_TARGET
+from iree_regress.toolchain.targets import NO_TARGET
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 

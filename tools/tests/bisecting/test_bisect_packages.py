@@ -22,9 +22,9 @@ from iree_regress.bisecting.prober import Prober
 from iree_regress.bisecting.report import markdown
 from iree_regress.evaluation.session import Session
 from iree_regress.repro.corpus import load_repro
-from iree_regress.targets import NO_TARGET
 from iree_regress.toolchain.releases import COMMITS
 from iree_regress.toolchain.selection import select_toolchain
+from iree_regress.toolchain.targets import NO_TARGET
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 

@@ -9,9 +9,9 @@ from iree_regress.bisecting.timeline import line_between
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.session import Session
 from iree_regress.repro.corpus import load_repro
-from iree_regress.targets import Target
 from iree_regress.toolchain.releases import COMMITS
 from iree_regress.toolchain.selection import select_toolchain
+from iree_regress.toolchain.targets import Target
 from support import AFTER_EMBEDDING_BUG, BEFORE_EMBEDDING_BUG, IDENTITY, WITH_EMBEDDING_BUG
 
 OLD_RANGE = ["--old", BEFORE_EMBEDDING_BUG, "--new", AFTER_EMBEDDING_BUG]

@@ -3,8 +3,8 @@ import time
 import pytest
 from stand_ins import TOKEN, serving
 
-from iree_regress.faults import Fault
-from iree_regress.github import GitHub, NotFound
+from iree_regress.system.faults import Fault
+from iree_regress.system.github import GitHub, NotFound
 
 
 @pytest.fixture

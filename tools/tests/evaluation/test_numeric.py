@@ -2,8 +2,8 @@
 
 import pytest
 
-from iree_regress.faults import Fault
 from iree_regress.reference.oracle import live_values
+from iree_regress.system.faults import Fault
 from support import BEFORE_EMBEDDING_BUG, DOUBLE, Project, reference, result_of
 
 DTYPES = {

@@ -3,7 +3,7 @@
 import pytest
 
 from iree_regress.evaluation.filecheck import find_filecheck
-from iree_regress.faults import Fault
+from iree_regress.system.faults import Fault
 from support import IDENTITY, WITH_EMBEDDING_BUG, result_of
 
 

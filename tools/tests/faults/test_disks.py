@@ -8,7 +8,7 @@ import pytest
 from mishaps import CPU, Started, small_disk, statuses, with_mounts
 
 from iree_regress.evaluation.cache import results_folder
-from iree_regress.faults import Fault
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain.selection import select_toolchain
 from support import COMMAND, DOUBLE, IDENTITY, LAST_WITH_GFX940, result_of
 

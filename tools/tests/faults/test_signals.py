@@ -8,7 +8,7 @@ import sys
 import pytest
 from mishaps import CPU, SIGNALS, Hold, Started, eventually, exit_code_after, statuses
 
-from iree_regress.faults import Fault
+from iree_regress.system.faults import Fault
 from support import COMMAND, DOUBLE, FIRST_WITHOUT_GFX940, IDENTITY, LAST_WITH_GFX940, result_of
 
 # Among repros with no record, the longest file starts first.

@@ -7,9 +7,9 @@ import shutil
 import pytest
 from mishaps import CPU, statuses
 
-from iree_regress.faults import Fault
 from iree_regress.repro.repro import Repro
 from iree_regress.running.suites import load_suite
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain.toolchain import Toolchain
 from support import DOUBLE, IDENTITY, result_of
 

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 import pytest
 from mishaps import CPU, Started, build_that, eventually, is_alive, statuses
 
-from iree_regress.locks import locked
+from iree_regress.system.locks import locked
 from support import DOUBLE, IDENTITY, result_of
 
 EATS_MEMORY = (

@@ -8,10 +8,10 @@ import shlex
 import numpy as np
 import pytest
 
-from iree_regress import process
-from iree_regress.evaluation.device_listing import list_devices
+from iree_regress.execution.device_listing import list_devices
 from iree_regress.reference.values import Values
 from iree_regress.repro.digests import reference_digest
+from iree_regress.system import process
 from iree_regress.toolchain.toolchain import Toolchain
 
 X = np.arange(4, dtype=np.float32)

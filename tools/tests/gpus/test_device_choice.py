@@ -16,12 +16,12 @@ from stand_in_gpus import (
     toolchain_with,
 )
 
-from iree_regress.evaluation.device_choice import DeviceChoice
-from iree_regress.evaluation.device_listing import Listing, parse_dump
-from iree_regress.evaluation.devices import NoDevice, find_device
 from iree_regress.evaluation.session import Session
-from iree_regress.faults import Fault
-from iree_regress.targets import Target
+from iree_regress.execution.device_choice import DeviceChoice
+from iree_regress.execution.device_listing import Listing, parse_dump
+from iree_regress.execution.devices import NoDevice, find_device
+from iree_regress.system.faults import Fault
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 from support import IDENTITY, result_of
 

@@ -8,12 +8,12 @@ import psutil
 import pytest
 from stand_in_gpus import X, add, entry, lavapipe_uri, listing, toolchain_with
 
-from iree_regress.evaluation.device_choice import DeviceChoice
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.session import Session
-from iree_regress.faults import Fault
+from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.repro.corpus import load_repro
-from iree_regress.targets import Target
+from iree_regress.system.faults import Fault
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version
 from support import DOUBLE, IDENTITY, LAST_WITH_GFX940, result_of

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import suppress
 
-from iree_regress.files import file_digest
+from iree_regress.system.files import file_digest
 from support import COMMAND, ROOT
 
 EMBEDDING = "gather/embedding_widened_table"

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from iree_regress.evaluation.result import Outcome, Result
 from iree_regress.records.proof import proof_of
 from iree_regress.records.record import Entry, Record, in_order, load_record
 from iree_regress.records.recording import hidden_regressions, merged
 from iree_regress.records.status import assess
 from iree_regress.repro.repro import Repro
-from iree_regress.result import Outcome, Result
 
 KINDS = {
     "pass": {"outcome": Outcome.PASS, "ran": True},

@@ -15,8 +15,8 @@ from iree_regress.reducing.program.ir import Block, Op, Value, new_id
 from iree_regress.reducing.program.mlir import Mlir
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.repro import Repro
-from iree_regress.targets import Target
 from iree_regress.toolchain.selection import select_toolchain
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version
 

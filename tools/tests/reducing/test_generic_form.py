@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from reducible import graphs, parser_of
 
-from iree_regress import process
-from iree_regress.faults import Fault
 from iree_regress.reducing.program import generic_form
 from iree_regress.reducing.program.ir import count_ops
+from iree_regress.system import process
+from iree_regress.system.faults import Fault
 from support import BEFORE_EMBEDDING_BUG
 
 # Each dialect, and each corner of the syntax that the reader has to find its way through.

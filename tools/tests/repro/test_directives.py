@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from iree_regress.faults import Fault
 from iree_regress.repro.conditions import Context, evaluate_list
 from iree_regress.repro.corpus import find_repros
 from iree_regress.repro.digests import repro_digest
@@ -14,7 +13,8 @@ from iree_regress.repro.patterns import compile_pattern
 from iree_regress.repro.recipe import recipe_for
 from iree_regress.repro.repro import Repro
 from iree_regress.repro.substitutions import substitute_shell
-from iree_regress.targets import Target
+from iree_regress.system.faults import Fault
+from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.versions import Version
 
 

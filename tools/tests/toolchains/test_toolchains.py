@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from iree_regress.faults import Fault
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain.releases import RELEASES
 from iree_regress.toolchain.selection import select_toolchain, select_toolchains
 from iree_regress.toolchain.store import store_folder

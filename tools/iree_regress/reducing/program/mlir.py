@@ -9,13 +9,13 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
-from iree_regress import process
-from iree_regress.evaluation import diagnosis
-from iree_regress.faults import Fault
+from iree_regress.failures import diagnosis
+from iree_regress.mlir import source
 from iree_regress.reducing.program import generic_form
 from iree_regress.reducing.program.ir import Op
 from iree_regress.reducing.program.resources import Blobs, read_blobs
-from iree_regress.repro import source
+from iree_regress.system import process
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain.programs import Programs
 
 # The only passes between these two phases are those of the bindings.

@@ -1,0 +1,1 @@
+"""Writing a new repro: its BUG line, its reference and its files."""

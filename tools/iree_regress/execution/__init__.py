@@ -1,0 +1,1 @@
+"""Running a compiled module: on the CPU, on a GPU or on the emulator."""

@@ -1,0 +1,37 @@
+"""One module at a time on each GPU, between threads, processes and runs that share a cache."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from iree_regress.evaluation.session import Session
+from iree_regress.execution.device_listing import uuid_in
+from iree_regress.system import process
+from iree_regress.system.files import digest_of
+from iree_regress.system.locks import locked
+from iree_regress.system.settings import cache_folder
+
+
+@contextmanager
+def leased(uris: Sequence[str], session: Session) -> Iterator[str]:
+    """Whichever of these GPUs is free first."""
+    folder = _lock_folder(session)
+    with ExitStack() as stack:
+        while True:
+            for uri in uris:
+                try:
+                    stack.enter_context(locked(folder / digest_of(uuid_in(uri))[:16], wait=False))
+                except BlockingIOError:
+                    continue
+                yield uri
+                return
+            process.check_not_stopping()
+            time.sleep(0.02)
+
+
+def _lock_folder(session: Session) -> Path:
+    with suppress(OSError):
+        (folder := cache_folder() / "devices").mkdir(parents=True, exist_ok=True)
+        return folder
+    return session.gate

@@ -1,0 +1,154 @@
+"""Whether this machine can run a target, and on what."""
+
+import platform
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from iree_regress.evaluation.session import Session
+from iree_regress.execution.device_lease import leased
+from iree_regress.execution.device_listing import Listed, Listing, list_devices
+from iree_regress.system.faults import Fault
+from iree_regress.system.progress import notice
+from iree_regress.toolchain.targets import FAMILIES, Target
+from iree_regress.toolchain.toolchain import Toolchain
+
+if TYPE_CHECKING:
+    from iree_regress.execution.device_trial import Trial
+
+
+@dataclass(frozen=True)
+class Device:
+    """The CPU, or every GPU that can run a target. Its repr stands for it in the result cache."""
+
+    identity: str
+    uris: tuple[str, ...] = field(repr=False)
+    """For iree-run-module's --device."""
+    trial: "Trial | None" = field(default=None, repr=False)
+    """The one that these GPUs passed; None for the CPU."""
+
+    @contextmanager
+    def lease(self, session: Session) -> Iterator[str]:
+        if self.trial:
+            with leased(self.uris, session) as uri:
+                yield uri
+        else:
+            yield self.uris[0]
+
+    def check_still_works(self, uri: str) -> None:
+        """A GPU that broke during the run must not pass for a bug of IREE's."""
+        if self.trial and (problem := self.trial.problem_on(uri)):
+            raise Fault(f"{uri} has stopped working, and now fails a trivial program: {problem}")
+
+
+@dataclass(frozen=True)
+class NoDevice:
+    reason: str
+    broken: bool = field(default=False, repr=False)
+    """One of the right chip is there, but does not work."""
+
+
+def find_device(target: Target, toolchain: Toolchain, session: Session) -> Device | NoDevice:
+    """Where the run requires a device, its lack is a Fault."""
+    if target.family not in FAMILIES:
+        return NoDevice(f"no {target} device")
+    if target.family == "cpu":
+        uri = [*session.devices.named_for(target), "local-task"][0]
+        return Device(f"{uri} {platform.node() if target.chip else platform.machine()}", (uri,))
+    key = ("device", target, toolchain)
+    found = session.once(key, lambda: _find_gpus(target, toolchain, session))
+    if isinstance(found, NoDevice) and session.devices.requires(target):
+        raise Fault(f"{target} is required to run, but there is {found.reason}")
+    return found
+
+
+def _find_gpus(target: Target, toolchain: Toolchain, session: Session) -> Device | NoDevice:
+    absent = f"no {target} device"
+    if session.devices.no_gpu:
+        return NoDevice(f"{absent}: GPUs are turned off")
+    listing = _visible(target, toolchain, session)
+    named = session.devices.named_for(target)
+    chosen = list(dict.fromkeys(gpu for uri in named for gpu in listing.named(uri)))
+    if not (chosen := chosen or list(listing.devices)):
+        return NoDevice(f"{absent}: {listing.problem}")
+    if not (fitting := [gpu for gpu in chosen if target.runs_on(gpu.chip)]):
+        reason = f"{absent}, only {', '.join(dict.fromkeys(map(str, chosen)))}"
+        if named:
+            _warn(f"among those named there is {reason}", session)
+        return NoDevice(reason)
+    if target.missing_from(toolchain):  # Nothing will be compiled, so nothing can be tried.
+        return Device("untried", ())
+    return _those_that_work(fitting, target, toolchain, session)
+
+
+def _those_that_work(
+    gpus: Sequence[Listed], target: Target, toolchain: Toolchain, session: Session
+) -> Device | NoDevice:
+    trial, problems = _try(gpus, target, toolchain, session)
+    installed = _installed(toolchain, session)
+    if (
+        all(problems.values())
+        and installed
+        and installed.version < toolchain.version
+        and not target.missing_from(installed)
+    ):
+        # Where an older IREE works, the GPU is sound, and the failures to come are regressions.
+        trial, with_older = _try(gpus, target, installed, session)
+        problems = {gpu: with_older[gpu] and problem for gpu, problem in problems.items()}
+    failures = [
+        f"{gpu.uri} fails a trivial program with IREE {toolchain.version}: {problem}"
+        for gpu, problem in problems.items()
+        if problem
+    ]
+    for failure in failures:
+        _warn(f"a GPU is not used: {failure}", session)
+    if not (working := [gpu for gpu, problem in problems.items() if not problem]):
+        return NoDevice(f"no working {target} device: {failures[0]}", broken=True)
+    kinds = sorted({", ".join(filter(None, (str(gpu), gpu.driver_version))) for gpu in working})
+    own = _listing(target, toolchain, session)
+    return Device("; ".join(kinds), tuple(own.spelling_of(gpu.uri) for gpu in working), trial)
+
+
+def _try(
+    gpus: Sequence[Listed], target: Target, toolchain: Toolchain, session: Session
+) -> tuple["Trial", dict[Listed, str]]:
+    from iree_regress.execution.device_trial import compile_trial
+
+    problems = {}
+    with toolchain.open() as programs:
+        trial = compile_trial(programs, target, _listing(target, toolchain, session), session)
+        for gpu in gpus:
+            with leased([gpu.uri], session):
+                problems[gpu] = trial.problem_on(gpu.uri)
+    return trial, problems
+
+
+def _visible(target: Target, toolchain: Toolchain, session: Session) -> Listing:
+    """The installed IREE is asked too: runtimes up to 3.11 hide lavapipe, though they run on it,
+    and a release is not fetched only to learn that there is no GPU."""
+    installed = _installed(toolchain, session)
+    asked = [toolchain] * (toolchain.is_at_hand or not installed)
+    asked += [installed] if installed else []
+    return Listing.union([_listing(target, each, session) for each in asked])
+
+
+def _listing(target: Target, toolchain: Toolchain, session: Session) -> Listing:
+    def ask() -> Listing:
+        with toolchain.open() as programs:
+            return list_devices(programs, FAMILIES[target.family].device)
+
+    return session.once(("listing", target.family, toolchain), ask)
+
+
+def _installed(beside: Toolchain, session: Session) -> Toolchain | None:
+    def find() -> Toolchain | None:
+        with suppress(Fault):
+            return Toolchain.installed()
+        return None
+
+    return None if beside.spec == "installed" else session.once("installed", find)
+
+
+def _warn(text: str, session: Session) -> None:
+    session.once(("warning", text), lambda: notice(f"warning: {text}"))

@@ -1,0 +1,1 @@
+"""What went wrong, as data, and when two failures are the same."""

@@ -1,0 +1,1 @@
+"""The one reader of MLIR text, and the one table of dtypes."""

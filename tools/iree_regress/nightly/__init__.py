@@ -1,0 +1,1 @@
+"""What the nightly run does after its evaluations."""

@@ -1,0 +1,1 @@
+"""Processes, files, locks, settings and GitHub: nothing here knows of IREE."""
