@@ -35,10 +35,10 @@ def last_change(row: Row, record: Record) -> str:
     """The first release of the stretch that ends with this result, by the whole record."""
 
     def state(entry: Entry) -> object:
-        return entry.outcome, entry.bugs or entry.signature
+        return entry.outcome, entry.fingerprint.bug
 
     night = Version.parse(row.result.iree)
-    lane = [entry for entry in record.lane(row.result.requested) if entry.version <= night]
+    lane = [entry for entry in record.variant(row.result.requested) if entry.version <= night]
     first = lane.pop()
     while lane and state(lane[-1]) == state(first):
         first = lane.pop()

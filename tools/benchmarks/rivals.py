@@ -10,10 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from iree_regress.evaluation.evaluate import find_failures, make_plan, ruled_out
+from iree_regress.evaluation.observing import take_steps
+from iree_regress.evaluation.plan import make_plan, ruled_out
 from iree_regress.evaluation.session import Session
 from iree_regress.evaluation.workspace import Workspace
-from iree_regress.execution.devices import Device, find_device
+from iree_regress.execution.executor import Executor
 from iree_regress.reference.oracle import expected_values
 from iree_regress.repro.substitutions import substitute_shell
 from iree_regress.running.jobs import Job
@@ -45,14 +46,13 @@ def rehearse(job: Job, session: Session, folder: Path) -> Rehearsal | None:
     plan = make_plan(job.repro, job.target, job.toolchain, job.flags, session)
     if ruled_out(plan):
         return None
-    device = find_device(plan.target, job.toolchain, session)
-    reference = plan.recipe.reference if isinstance(device, Device) else None
+    device = plan.executor()
+    reference = plan.recipe.reference if isinstance(device, Executor) else None
     folder.mkdir(parents=True)
     with job.toolchain.open() as programs:
-        settled = (job.repro, plan.recipe, plan.target, job.toolchain)
-        work = Rehearsal(*settled, programs, job.flags, session, folder)
+        work = Rehearsal.of(plan, programs, folder, None)
         expected = expected_values(job.repro, reference) if reference else None
-        failures = find_failures(work, device, expected)
+        failures = take_steps(work, device, expected).failures
     work.compiled = all(failure.subject != "compile" for failure in failures)
     return work
 

@@ -8,9 +8,10 @@ from iree_regress.adding.find_programs import Kind
 from iree_regress.adding.reading import Overrides, Reading
 from iree_regress.adding.reproducing import Reproduction, Search
 from iree_regress.adding.setups import targets_of
-from iree_regress.evaluation.result import Outcome, Result
+from iree_regress.evaluation.result import Result
+from iree_regress.failures.failure import Outcome
+from iree_regress.records.ranges import history_lines, version_ranges
 from iree_regress.records.record import Entry, Record
-from iree_regress.running.ranges import history_lines, version_ranges
 from iree_regress.toolchain.targets import FAMILIES
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version
@@ -79,7 +80,7 @@ def reproduction(found: Reproduction, complaint: Complaint) -> Iterator[str]:
 
 def _attempts(search: Search) -> Iterator[str]:
     def gist(result: Result) -> tuple[str, str]:
-        return result.outcome, result.signature or result.skip
+        return result.outcome, result.fingerprint.signature or result.skip
 
     for setup, results in search.tried.items():
         yield f"  {setup}"
@@ -93,13 +94,13 @@ def _attempts(search: Search) -> Iterator[str]:
 
 
 def history(record: Record) -> Iterator[str]:
-    for (target, _), entries in record.lanes().items():
+    for (target, _), entries in record.variants().items():
         yield f"on {target}"
         yield from (f"  {line}" for line in history_lines(entries))
 
 
 def verdict(record: Record) -> str:
-    lanes = {target: lane for (target, _), lane in record.lanes().items()}
+    lanes = {target: lane for (target, _), lane in record.variants().items()}
     told = {
         target: _fate(lane) for target, lane in lanes.items() if any(e.reproduced for e in lane)
     }

@@ -13,8 +13,8 @@ from iree_regress.adding.references import References, lost_updates
 from iree_regress.adding.reproducing import Reproduction, Search, Setup
 from iree_regress.adding.setups import setups_for, with_calls
 from iree_regress.adding.toolchains import Toolchains
-from iree_regress.evaluation.result import Outcome
 from iree_regress.evaluation.session import Session
+from iree_regress.failures.failure import Outcome
 from iree_regress.linting.lint import lint
 from iree_regress.records.record import load_record
 from iree_regress.repro.repro import Repro

@@ -3,12 +3,13 @@
 import re
 
 from iree_regress.mlir import syntax
-from iree_regress.mlir.tensor_types import DTYPES, TensorType
+from iree_regress.mlir.dtypes import DTYPES
+from iree_regress.mlir.tensor_types import TensorType
 
 _DYNAMIC_SIZE = 4
 _ELEMENTS = {
     dtype: element.removeprefix("s")
-    for element, dtype in DTYPES.values()
+    for element, dtype in ((each.element, each.name) for each in DTYPES)
     if re.fullmatch(r"[su]?i\d+|b?f\d+", element)
 }
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from iree_regress.adding.material import Text
 from iree_regress.authoring.bug_pattern import bug_symptom, is_generic, pattern_for
-from iree_regress.evaluation.result import Outcome, Result
+from iree_regress.evaluation.result import Result
+from iree_regress.failures.failure import Outcome
 from iree_regress.repro.patterns import Symptom, compile_pattern
 from iree_regress.system.faults import Fault
 

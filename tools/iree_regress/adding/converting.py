@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from iree_regress.adding.material import File
-from iree_regress.failures import diagnosis
+from iree_regress.failures.output import messages
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
 from iree_regress.toolchain.toolchain import Toolchain
@@ -26,7 +26,7 @@ def bytecode_to_text(file: File, output: Path, toolchains: Iterable[Toolchain]) 
             finished = process.run(argv, env=_NO_SYMBOLS, timeout=_SECONDS)
         if finished.ok:
             return
-        first = next(iter(diagnosis.messages(finished.output)), "no message")
+        first = next(iter(messages(finished.output)), "no message")
         complaints.append(f"IREE {toolchain.version} says: {first}")
     raise Fault(f"{file.origin}: no release reads this bytecode. {''.join(complaints[:1])}")
 

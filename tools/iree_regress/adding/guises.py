@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from iree_regress.authoring.bug_pattern import bug_symptom
-from iree_regress.evaluation.result import Outcome, Result
+from iree_regress.evaluation.result import Result
+from iree_regress.failures.failure import Outcome
 from iree_regress.repro.patterns import Symptom, compile_pattern
 
 _WITH_A_MESSAGE = (Outcome.ERROR, Outcome.CRASH)

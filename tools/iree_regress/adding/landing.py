@@ -11,13 +11,13 @@ from iree_regress.adding.guises import other_guises
 from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
 from iree_regress.linting.corpus import twins
+from iree_regress.records.ranges import version_ranges
 from iree_regress.records.record import Record
 from iree_regress.records.recording import record_results, record_values
 from iree_regress.repro.corpus import check_writable, find_repros, load_all
 from iree_regress.repro.repro import Repro
 from iree_regress.running.explain import trouble_lines
 from iree_regress.running.jobs import Matrix
-from iree_regress.running.ranges import version_ranges
 from iree_regress.running.runner import Run, run_jobs
 from iree_regress.system.faults import Fault
 from iree_regress.system.locks import locked

@@ -10,8 +10,9 @@ from iree_regress.adding.complaint import Complaint
 from iree_regress.adding.draft import Draft
 from iree_regress.adding.toolchains import Toolchains, nightlies_around
 from iree_regress.evaluation.evaluate import evaluate
-from iree_regress.evaluation.result import Outcome, Result
+from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
+from iree_regress.failures.failure import Outcome
 from iree_regress.system.faults import Fault
 from iree_regress.system.progress import notice
 from iree_regress.toolchain.releases import CHIP_FLAGS, is_nightly

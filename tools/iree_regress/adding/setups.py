@@ -10,7 +10,7 @@ from iree_regress.adding.find_commands import Command
 from iree_regress.adding.find_programs import Kind
 from iree_regress.adding.reading import Candidate, Overrides, Reading
 from iree_regress.adding.reproducing import Setup
-from iree_regress.evaluation.result import Outcome
+from iree_regress.failures.failure import Outcome
 from iree_regress.mlir import syntax
 from iree_regress.repro.patterns import Symptom
 from iree_regress.toolchain.releases import BACKEND_FLAG, CHIP_FLAGS

@@ -2,7 +2,8 @@
 
 import re
 
-from iree_regress.evaluation.result import Outcome, Result
+from iree_regress.evaluation.result import Result
+from iree_regress.failures.failure import Outcome
 from iree_regress.repro.patterns import Symptom, compile_pattern
 
 _LONGEST = 110

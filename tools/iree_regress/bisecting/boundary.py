@@ -15,8 +15,9 @@ from iree_regress.bisecting.narrowing import OUT_OF_TIME
 from iree_regress.bisecting.nightly_stage import Nightlies
 from iree_regress.bisecting.prober import Prober
 from iree_regress.bisecting.timeline import line_between
-from iree_regress.evaluation.result import Outcome, Result
+from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
+from iree_regress.failures.failure import Outcome
 from iree_regress.repro.repro import Repro
 from iree_regress.running.explain import shown_path
 from iree_regress.running.targets import fixed_chip

@@ -23,7 +23,7 @@ def _hints_on(bisection: Bisection, target: Target, points: Sequence[Point]) -> 
             f"where that began, add --like {shlex.quote(newest.toolchain.spec)}."
         )
     bad = [point.result for point in points if point.result and point.verdict is Verdict.BAD]
-    kinds = {(result.outcome, result.signature) for result in bad}
+    kinds = {result.fingerprint.bug for result in bad}
     if len(kinds) > 1 and not bisection.repro.named("BUG"):
         yield (
             f"With no BUG line any failure is bad, and {target} has {len(kinds)} different ones. "

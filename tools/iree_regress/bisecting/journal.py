@@ -10,7 +10,7 @@ from pathlib import Path
 
 from iree_regress.bisecting.findings import Point
 from iree_regress.bisecting.verdict import Verdict
-from iree_regress.evaluation.result import Result
+from iree_regress.records.result_json import result_from_json, result_to_json
 from iree_regress.system.files import digest_of, write_atomically
 from iree_regress.system.settings import cache_folder
 
@@ -25,12 +25,12 @@ class Journal:
         with suppress(OSError, ValueError, KeyError, TypeError):
             name, verdict, reason, result, commit = json.loads(self._path(key).read_bytes())
             return Point(
-                name, Verdict(verdict), reason, result and Result.from_json(result), commit
+                name, Verdict(verdict), reason, result and result_from_json(result), commit
             )
         return None
 
     def remember(self, key: object, point: Point) -> None:
-        result = point.result and point.result.to_json()
+        result = point.result and result_to_json(point.result)
         entry = [point.name, point.verdict, point.reason, result, point.commit]
         with suppress(OSError):  # A journal that cannot be written only costs time.
             write_atomically(self._path(key), json.dumps(entry))

@@ -9,8 +9,9 @@ from iree_regress.bisecting.journal import Journal
 from iree_regress.bisecting.verdict import Verdict, reason, verdict_of
 from iree_regress.evaluation import cache
 from iree_regress.evaluation.evaluate import evaluate
-from iree_regress.evaluation.result import Outcome, Result
+from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
+from iree_regress.failures.failure import Outcome
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.recipe import Recipe, recipe_for
 from iree_regress.repro.repro import Repro
@@ -47,8 +48,8 @@ class Prober:
             cache.package_digest(),
             cache.repro_state(repro, self.flags),
             (self.flags, session.filecheck.identity, sorted(session.features), session.devices),
-            {family: (like.outcome, like.signature, like.bugs) for family, like in likes.items()},
-            known and (known.outcome, known.signature, known.bugs),
+            {family: like.fingerprint.bug for family, like in likes.items()},
+            known and known.fingerprint.bug,
         )
         self.journal = Journal(search, resume=session.use_cache)
         self._deadline = None if seconds is None else time.monotonic() + seconds

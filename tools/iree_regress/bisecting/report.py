@@ -122,7 +122,7 @@ def _flaky(bisection: Bisection) -> Iterator[str]:
 def _verdict_table(bisection: Bisection) -> Iterator[str]:
     def sameness(point: Point) -> object:
         result = point.result
-        return point.verdict, result and (result.outcome, result.bugs or result.signature)
+        return point.verdict, result and result.fingerprint.bug
 
     yield "| Target | Versions tried | Verdict | Why |\n|---|---|---|---|"
     for target, points in bisection.probed.items():

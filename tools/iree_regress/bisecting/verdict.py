@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from enum import StrEnum
 
-from iree_regress.evaluation.result import Outcome, Result
+from iree_regress.evaluation.result import Result
+from iree_regress.failures.failure import Outcome
+from iree_regress.failures.fingerprint import same_bug
 
 
 class Verdict(StrEnum):
@@ -20,7 +22,11 @@ def verdict_of(result: Result, like: Result | None = None, known: Result | None 
     if result.outcome is Outcome.PASS:
         unseen = like.outcome.needs_device and result.not_run if like else result.needs_device
         return Verdict.UNTESTABLE if unseen else Verdict.GOOD
-    if known and _fails_alike(result, known) and set(result.failing) <= set(known.failing):
+    if (
+        known
+        and _fails_alike(result, known)
+        and result.fingerprint.fails_no_more_than(known.fingerprint)
+    ):
         return Verdict.GOOD
     is_the_bug = _fails_alike(result, like) if like else result.reproduced
     return Verdict.BAD if is_the_bug else Verdict.UNTESTABLE
@@ -46,9 +52,4 @@ def reason(result: Result, verdict: Verdict) -> str:
 
 
 def _fails_alike(result: Result, like: Result) -> bool:
-    if result.outcome is not like.outcome or result.skip:
-        return False
-    if like.bugs:
-        return bool(set(like.bugs) & set(result.bugs))
-    # A signature has no numbers, so it cannot tell one RUN line or result from another.
-    return (result.signature, result.failing[:1]) == (like.signature, like.failing[:1])
+    return not result.skip and same_bug(result.fingerprint, like.fingerprint)

@@ -11,10 +11,11 @@ import numpy as np
 from iree_regress.commands import FAULT, options
 from iree_regress.commands.terminal import say
 from iree_regress.evaluation.evaluate import evaluate
-from iree_regress.evaluation.result import Outcome
+from iree_regress.evaluation.plan import make_plan
 from iree_regress.evaluation.session import Session
 from iree_regress.execution.device_choice import DeviceChoice
-from iree_regress.execution.devices import NoDevice, find_device
+from iree_regress.execution.executor import NotRun
+from iree_regress.failures.failure import Outcome
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.values import Values
 from iree_regress.repro.corpus import default_corpus, find_repros
@@ -96,11 +97,10 @@ def _try(sample: Repro, target: Target, toolchain: Toolchain, session: Session) 
             f"a trivial program gives {result.outcome}: {result.diagnosis.splitlines()[0]}",
             False,
         )
-    device = find_device(target.on(toolchain), toolchain, session)
-    if isinstance(device, NoDevice):
+    device = make_plan(sample, target, toolchain, (), session).executor()
+    if isinstance(device, NotRun):
         return f"compiles; is not run: {device.reason}", not device.broken
-    kind = f" ({device.identity})" if device.trial else ""
-    return f"compiles, and runs right on {', '.join(device.uris)}{kind}", True
+    return f"compiles, and runs right on {device}", True
 
 
 def _sample(corpus: Path) -> Repro:

@@ -12,6 +12,7 @@ from iree_regress.commands.terminal import exit_code, say
 from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
 from iree_regress.execution.device_choice import DeviceChoice
+from iree_regress.records.ranges import history_lines
 from iree_regress.records.record import Entry, Record, in_order
 from iree_regress.records.recording import record_results, record_values
 from iree_regress.records.verifying import departure_from_record, departures_from_torch
@@ -19,7 +20,6 @@ from iree_regress.reference.installed_torch import torch_version
 from iree_regress.repro.repro import Repro
 from iree_regress.running.explain import tally
 from iree_regress.running.jobs import plan_jobs, resolve_lanes
-from iree_regress.running.ranges import history_lines
 from iree_regress.running.results_file import run_to_json, write_json
 from iree_regress.running.runner import Run, default_workers, run_jobs
 from iree_regress.running.suites import Lane, Suite
@@ -104,7 +104,7 @@ def command(
 
 
 def _show(repro: Repro, results: Sequence[Result]) -> None:
-    lanes = Record(entries=in_order(list(map(Entry.of, results)))).lanes()
+    lanes = Record(entries=in_order(list(map(Entry.of, results)))).variants()
     for (target, flags), entries in lanes.items():
         say(" ".join([repro.id, "on", target, *flags]))
         for line in history_lines(entries):

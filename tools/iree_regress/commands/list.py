@@ -10,10 +10,10 @@ from iree_regress.commands import FAULT, options
 from iree_regress.commands.terminal import say
 from iree_regress.records.census import Standing, take_census
 from iree_regress.records.proof import fails_on, passes_on
+from iree_regress.records.ranges import version_ranges
 from iree_regress.records.record import load_record
 from iree_regress.reporting.catalogue import catalogue
 from iree_regress.repro.corpus import find_repros, load_all
-from iree_regress.running.ranges import version_ranges
 from iree_regress.running.results_file import write_json
 from iree_regress.system.files import write_atomically
 

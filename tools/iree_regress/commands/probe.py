@@ -10,10 +10,13 @@ import click
 from iree_regress.bisecting.verdict import Verdict, overall, reason, verdict_of
 from iree_regress.commands import options
 from iree_regress.commands.terminal import say
-from iree_regress.evaluation.evaluate import evaluate, make_plan
-from iree_regress.evaluation.result import Outcome, Result
+from iree_regress.evaluation.evaluate import evaluate
+from iree_regress.evaluation.plan import make_plan
+from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
 from iree_regress.execution.device_choice import DeviceChoice
+from iree_regress.failures.failure import Outcome
+from iree_regress.records.result_json import result_to_json
 from iree_regress.repro.corpus import load_repro
 from iree_regress.running.jobs import check_flags, with_absolute_path
 from iree_regress.running.results_file import FORMAT, write_json
@@ -75,7 +78,7 @@ def command(
     verdict = overall(verdicts if targets else _without_idle_defaults(results, verdicts, bugs))
     code = SKIP if verdict is Verdict.UNTESTABLE else int((verdict is Verdict.BAD) != find_fix)
     if json_file:
-        documents = [result.to_json() for result in results]
+        documents = list(map(result_to_json, results))
         write_json(json_file, {"format": FORMAT, "verdict": verdict, "results": documents})
     # A closed pipe would leave by exit 1, which blames the commit.
     with suppress(BrokenPipeError):

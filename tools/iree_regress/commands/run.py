@@ -132,7 +132,7 @@ def _write(
 
 
 def _show_line(job: Job, assessment: Assessment) -> None:
-    status = paint(f"{assessment.status:<9}", _COLOURS.get(assessment.status, "red"))
+    status = paint(f"{assessment.label:<9}", _COLOURS.get(assessment.status, "red"))
     say(f"{status} {explain.headline(assessment)}")
 
 

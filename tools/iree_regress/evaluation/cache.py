@@ -1,7 +1,6 @@
-"""Results, remembered by the content of all that can change them."""
+"""Observations, remembered by the content of all that can change them."""
 
 import importlib.metadata
-import json
 import re
 import sys
 from contextlib import suppress
@@ -9,17 +8,31 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from iree_regress.evaluation.result import Result
+import msgspec
+
+from iree_regress.evaluation.observation import Observation
 from iree_regress.repro.digests import files_used
 from iree_regress.repro.repro import Repro
 from iree_regress.system.files import digest_of, file_digest, write_atomically
 from iree_regress.system.settings import cache_folder
 
+_OBSERVING = (
+    "system",
+    "failures",
+    "mlir",
+    "toolchain",
+    "repro",
+    "reference",
+    "execution",
+    "evaluation",
+)
+
 
 @cache
 def package_digest() -> str:
+    """Of the code that observes. A change to a status or a report leaves the cache as it is."""
     package = Path(__file__).parents[1]
-    sources = sorted(path for path in package.rglob("*.py") if "bundled" not in path.parts[-5:-1])
+    sources = sorted(path for layer in _OBSERVING for path in (package / layer).rglob("*.py"))
     return digest_of(list(map(file_digest, sources)))
 
 
@@ -40,15 +53,15 @@ def repro_state(repro: Repro, flags: tuple[str, ...]) -> str:
     return digest_of(repro.id, repro.path, repro.content_digest, digests, python)
 
 
-def recall(key: str) -> Result | None:
-    with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
-        return replace(Result.from_json(json.loads(_path(key).read_bytes())), cached=True)
+def recall(key: str) -> Observation | None:
+    with suppress(OSError, msgspec.MsgspecError):
+        return replace(msgspec.json.decode(_path(key).read_bytes(), type=Observation), cached=True)
     return None
 
 
-def remember(key: str, result: Result) -> None:
+def remember(key: str, observation: Observation) -> None:
     with suppress(OSError):  # A cache that cannot be written only costs time.
-        write_atomically(_path(key), json.dumps(result.to_json()))
+        write_atomically(_path(key), msgspec.json.encode(observation))
 
 
 def forget(key: str) -> None:

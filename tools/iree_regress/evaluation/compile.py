@@ -3,10 +3,11 @@
 import shutil
 import signal
 from collections.abc import Iterable
+from dataclasses import replace
 
-from iree_regress.evaluation.result import Failure, Outcome
 from iree_regress.evaluation.workspace import Workspace
-from iree_regress.failures import diagnosis
+from iree_regress.failures import output
+from iree_regress.failures.failure import Failure, Outcome, Stage
 from iree_regress.repro.substitutions import names_in
 from iree_regress.system import process
 from iree_regress.toolchain import releases
@@ -34,11 +35,11 @@ def compile_program(work: Workspace) -> Failure | None:
     if finished.timed_out:
         again = work.run([*quiet, *_NAME_THE_PASS], alone=True, timeout_signal=signal.SIGABRT)
         if again.timed_out:
-            where = diagnosis.failing_pass(again.output)
+            where = output.failing_pass(again.output)
         else:
             finished = work.run(argv, alone=True)
     # A pass pipeline in a flag that does not parse is reported and then ignored, with exit 0.
-    unknown = diagnosis.is_unknown_to_release(finished.output)
+    unknown = output.is_unknown_to_release(finished.output)
     if finished.ok and not unknown:
         work.metrics["compile-seconds"] = round(finished.cpu_seconds, 3)
         if work.module.exists():
@@ -48,28 +49,13 @@ def compile_program(work: Workspace) -> Failure | None:
     (work.folder / "compile.log").write_text(finished.output)
     _gather_dumps(work, compiled=False)
     if finished.crashed:
-        where = diagnosis.failing_pass(work.run([*quiet, *_NAME_THE_PASS]).output)
-    where = where or diagnosis.failing_pass(finished.output)
-    outcome, lines = describe_failure("iree-compile", finished, work.recipe.timeout, where)
-    refused = unknown or (outcome is Outcome.ERROR and not where and not _reaches_a_pass(work))
-    return Failure(
-        outcome, "compile", diagnosis.compose(*lines), process.command_line(bare), refused
+        where = output.failing_pass(work.run([*quiet, *_NAME_THE_PASS]).output)
+    where = where or output.failing_pass(finished.output)
+    failure = output.failure_of(Stage.COMPILE, "iree-compile", finished, work.timeout)
+    refused = unknown or (
+        failure.outcome is Outcome.ERROR and not where and not _reaches_a_pass(work)
     )
-
-
-def describe_failure(
-    program: str, finished: process.Finished, timeout: float, where: str = ""
-) -> tuple[Outcome, list[str]]:
-    lines = diagnosis.messages(finished.output)
-    place = f" in pass {where}" if where else ""
-    if finished.timed_out:
-        return Outcome.HANG, [f"{program} timed out after {timeout:g} s{place}"]
-    if finished.crashed:
-        # The signal differs between runs of one wild access, so it stays off the first line.
-        name = signal.Signals(-finished.status).name
-        return Outcome.CRASH, [f"{program} crashed{place}", *lines, f"signal: {name}"]
-    first, *rest = lines or [f"{program} exited with status {finished.status} and no message"]
-    return Outcome.ERROR, [first, f"failing pass: {where}" if where else "", *rest]
+    return replace(failure, failing_pass=where, command=process.command_line(bare), refused=refused)
 
 
 def phases_read(work: Workspace) -> set[str]:

@@ -3,8 +3,8 @@
 import re
 
 from iree_regress.evaluation.kernels import METRICS, kernel_usage
-from iree_regress.evaluation.result import Failure, Outcome
 from iree_regress.evaluation.workspace import Workspace
+from iree_regress.failures.failure import Failure, Outcome, Stage
 from iree_regress.mlir import source
 
 _UNITS = {"shared-memory": " bytes of shared memory", "scratch": " bytes of scratch"}
@@ -27,7 +27,7 @@ def check_limits(work: Workspace, *, compiled: bool = True) -> list[Failure]:
             text = f"{metric}: {worst[metric][1]} uses {figure}{unit}; {whose} {budget}"
         else:
             continue
-        failures.setdefault(metric, Failure(Outcome.CHECK, metric, text))
+        failures.setdefault(metric, Failure(Outcome.CHECK, Stage.LIMIT, (text,), name=metric))
     return list(failures.values())
 
 

@@ -4,14 +4,14 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
-from iree_regress.evaluation.compile import describe_failure
-from iree_regress.evaluation.result import Failure, Outcome
 from iree_regress.evaluation.session import Session
 from iree_regress.evaluation.shell import is_refusal, run_lines
 from iree_regress.evaluation.workspace import Workspace
-from iree_regress.failures import diagnosis
+from iree_regress.failures.failure import Failure, Outcome, Stage
+from iree_regress.failures.output import failure_of
 from iree_regress.mlir import source
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import digest_of
@@ -69,12 +69,10 @@ def _run_input(work: Workspace, command: str) -> Failure | None:
         return None
     if line.absent:
         missing = f"this toolchain has no {line.absent}"
-        return Failure(Outcome.ERROR, "INPUT", missing, line.command, refused=True)
+        return Failure(Outcome.ERROR, Stage.INPUT, (missing,), command=line.command, refused=True)
     runs_iree = "%compile" in command or "iree-" in command
     if not line.culprit and not (line.finished.timed_out and runs_iree):
         how = "timed out" if line.finished.timed_out else f"exited with {line.finished.status}"
         raise Fault(f"{place} {how}: {line.command}\n{line.finished.last_lines()}".strip())
-    outcome, lines = describe_failure(line.culprit or "INPUT", line.finished, work.recipe.timeout)
-    return Failure(
-        outcome, "INPUT", diagnosis.compose(*lines), line.command, is_refusal(work, line)
-    )
+    failure = failure_of(Stage.INPUT, line.culprit or "INPUT", line.finished, work.timeout)
+    return replace(failure, command=line.command, refused=is_refusal(work, line))

@@ -1,43 +1,12 @@
 """What happened to one repro on one target and toolchain."""
 
-from dataclasses import asdict, dataclass, field, fields
-from enum import StrEnum
-from typing import Any, Self
+from dataclasses import dataclass, field
+from functools import cached_property
 
+from iree_regress.failures.failure import Failure, Outcome
+from iree_regress.failures.fingerprint import Fingerprint
 
-class Outcome(StrEnum):
-    """Of several, the first in this order is the outcome."""
-
-    UNSUPPORTED = "unsupported"
-    CRASH = "crash"
-    HANG = "hang"
-    ERROR = "error"
-    RUN_ERROR = "run-error"
-    WRONG = "wrong"
-    CHECK = "check"
-    PASS = "pass"
-
-    @property
-    def is_failure(self) -> bool:
-        return self not in (Outcome.UNSUPPORTED, Outcome.PASS)
-
-    @property
-    def needs_device(self) -> bool:
-        return self in (Outcome.RUN_ERROR, Outcome.WRONG)
-
-
-@dataclass(frozen=True)
-class Failure:
-    """One thing that went wrong; an evaluation may find several."""
-
-    outcome: Outcome
-    subject: str
-    """What failed: `compile`, `INPUT`, `run`, `result 0`, `RUN 1`, a limit's metric."""
-    diagnosis: str
-    """The cause on its first line, then the details."""
-    command: str = ""
-    refused: bool = False
-    """The release does not know the flag, syntax or op, so this says nothing of the bug."""
+EMULATOR = "emulator"
 
 
 @dataclass(frozen=True)
@@ -51,22 +20,21 @@ class Result:
     flags: tuple[str, ...]
     outcome: Outcome
     reproduced: bool = False
-    ran: bool = False
+    ran_on: str = ""
+    """`cpu`, `emulator` or a GPU's name; empty where nothing was executed and compared."""
     diagnosis: str = ""
     metrics: dict[str, float] = field(default_factory=dict)
     seconds: float = 0.0
     cached: bool = False
-    failing: tuple[str, ...] = ()
-    """The subject of each failure."""
-    signature: str = ""
-    """The first error, paths and numbers aside."""
+    failures: tuple[Failure, ...] = ()
+    """Those that no EXPECT line asks for, the one behind the outcome first."""
     bugs: tuple[int, ...] = ()
     """Which BUG lines match, counted from 1."""
     xfail: bool = False
     skip: str = ""
     """Why it was not tried, or says nothing of the bug."""
     not_run: str = ""
-    """Why a module that has a reference was not executed."""
+    """Why the module was not executed."""
     needs_device: bool = False
     """The bug, or the failure that a control expects, shows only in a run that did not happen."""
     recordable: bool = True
@@ -75,14 +43,25 @@ class Result:
     kept: str = ""
     """The folder that holds the files of a failure."""
 
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+    @cached_property
+    def fingerprint(self) -> Fingerprint:
+        return Fingerprint.of(
+            self.outcome, self.failures, reproduced=self.reproduced, bugs=self.bugs
+        )
 
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Self:
-        """Keys that a later release added are passed over."""
-        known = {f.name for f in fields(cls)}
-        values: dict[str, Any] = {"requested": data["target"]}
-        values |= {k: tuple(v) if isinstance(v, list) else v for k, v in data.items() if k in known}
-        values["outcome"] = Outcome(data["outcome"])
-        return cls(**values)
+    @property
+    def failing(self) -> tuple[str, ...]:
+        return self.fingerprint.failing
+
+    @property
+    def ran(self) -> bool:
+        return bool(self.ran_on)
+
+    @property
+    def emulated(self) -> bool:
+        return self.ran_on == EMULATOR
+
+    @property
+    def headline(self) -> str:
+        """The cause, in one line."""
+        return self.diagnosis.partition("\n")[0]

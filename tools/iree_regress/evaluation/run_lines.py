@@ -2,13 +2,13 @@
 
 import itertools
 import re
+from dataclasses import replace
 
-from iree_regress.evaluation.compile import describe_failure
 from iree_regress.evaluation.filecheck import REMEDY
-from iree_regress.evaluation.result import Failure, Outcome
 from iree_regress.evaluation.shell import Line, is_refusal, run_lines
 from iree_regress.evaluation.workspace import Workspace
-from iree_regress.failures import diagnosis
+from iree_regress.failures.failure import Failure, Outcome, Stage
+from iree_regress.failures.output import failure_of, messages
 from iree_regress.mlir import source
 from iree_regress.repro.substitutions import names_in
 
@@ -21,13 +21,13 @@ def check_run_lines(work: Workspace) -> list[Failure]:
     failures, runnable = [], {}
     for number, command in work.recipe.runs.items():
         if missing := _missing_file(work, command):
-            failures.append(_not_produced(work, f"RUN {number}", missing))
+            failures.append(_not_produced(work, number, missing))
         else:
-            runnable[f"RUN {number}"] = command
+            runnable[number] = command
     if runnable:
         lines = run_lines(work, list(runnable.values()), stop_at_failure=work.repro.plain)
         ran = zip(runnable, lines, strict=False)
-        failures += [_failure(work, subject, line) for subject, line in ran if not line.ok]
+        failures += [_failure(work, number, line) for number, line in ran if not line.ok]
     return failures
 
 
@@ -40,25 +40,29 @@ def _missing_file(work: Workspace, command: str) -> str:
     return ""
 
 
-def _not_produced(work: Workspace, subject: str, name: str) -> Failure:
+def _check(number: int, *said: str, command: str = "", refused: bool = False) -> Failure:
+    return Failure(Outcome.CHECK, Stage.RUN_LINE, said, number, command=command, refused=refused)
+
+
+def _not_produced(work: Workspace, number: int, name: str) -> Failure:
     if name.startswith("{ir:") and work.programs.complaint_about(f"--compile-to={name[4:-1]}"):
-        text = f"{subject}: this IREE has no phase {name[4:-1]}"
-        return Failure(Outcome.CHECK, subject, text, refused=True)
-    return Failure(Outcome.CHECK, subject, f"{subject} failed: the compile gave no %{name}")
+        return _check(number, f"this IREE has no phase {name[4:-1]}", refused=True)
+    return _check(number, f"the compile gave no %{name}")
 
 
-def _failure(work: Workspace, subject: str, line: Line) -> Failure:
+def _failure(work: Workspace, number: int, line: Line) -> Failure:
     if line.absent:
-        text = f"{subject}: this toolchain has no {line.absent}"
-        return Failure(Outcome.CHECK, subject, text, line.command, refused=True)
+        lack = f"this toolchain has no {line.absent}"
+        return _check(number, lack, command=line.command, refused=True)
     finished = line.finished
-    (work.folder / f"{subject.replace(' ', '-').lower()}.log").write_text(finished.output)
+    (work.folder / f"run-{number}.log").write_text(finished.output)
     if finished.timed_out or finished.crashed:
-        outcome, lines = describe_failure(line.culprit or subject, finished, work.recipe.timeout)
-        return Failure(outcome, subject, diagnosis.compose(*lines[:20]), line.command)
+        program = line.culprit or f"RUN {number}"
+        failure = failure_of(Stage.RUN_LINE, program, finished, work.timeout)
+        return replace(failure, number=number, command=line.command)
     # FileCheck goes on to echo its whole input, where any pattern would find a match.
     output = re.split(r"\nInput file: |\nCurrent position at|\nMatching at", finished.output)[0]
-    lines = diagnosis.messages(output)[:12]
+    lines = messages(output)[:12]
     check = re.search(re.escape(work.source.name) + _FILECHECK_ERROR, output)
     if check and not line.culprit:
         # The check's own text, because the two FileChecks word their complaints differently.
@@ -67,9 +71,9 @@ def _failure(work: Workspace, subject: str, line: Line) -> Failure:
             lines.append(
                 f"note: the Python filecheck fails some tests that LLVM's passes: {REMEDY}"
             )
-    cause, *rest = lines or [f"exit status {finished.status}"]
-    text = diagnosis.compose(f"{subject} failed: {cause}", *rest)
-    return Failure(Outcome.CHECK, subject, text, line.command, is_refusal(work, line))
+    lines = lines or [f"exit status {finished.status}"]
+    failure = _check(number, *lines, command=line.command, refused=is_refusal(work, line))
+    return replace(failure, program=line.culprit)
 
 
 def _source_line(work: Workspace, number: int) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from iree_regress.evaluation.filecheck import REMEDY
 from iree_regress.evaluation.shims import LOG_VARIABLE, write_shims
 from iree_regress.evaluation.workspace import Workspace
-from iree_regress.failures import diagnosis
+from iree_regress.failures.output import is_unknown_to_release, messages, raise_if_set_up_failed
 from iree_regress.repro.substitutions import substitute_shell
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
@@ -70,7 +70,7 @@ def run_lines(
 
 def is_refusal(work: Workspace, line: Line) -> bool:
     """Whether the toolchain's program did not get as far as a pass."""
-    if line.absent or diagnosis.is_unknown_to_release(line.finished.output):
+    if line.absent or is_unknown_to_release(line.finished.output):
         return True
     if not line.culprit or line.finished.status != 1:
         return False
@@ -79,10 +79,10 @@ def is_refusal(work: Workspace, line: Line) -> bool:
     else:
         argv = [str(work.programs.compiler), "--compile-to=input", "--mlir-print-ir-before-all"]
     parsed = work.run([*argv, "--split-input-file", work.source, "-o", "parsed.mlir"])
-    first_error = next(iter(diagnosis.messages(line.finished.output)), "")
+    first_error = next(iter(messages(line.finished.output)), "")
     return any(
         message.removeprefix("error: ") in first_error
-        for message in diagnosis.messages(parsed.output.partition("IR Dump Before")[0])
+        for message in messages(parsed.output.partition("IR Dump Before")[0])
         if message.startswith("error: ")
     )
 
@@ -139,7 +139,7 @@ def _line(work: Workspace, command: str, log: str, output: str, script: process.
             raise process.killed_from_outside(f"{name} of {place}", int(code) - 128)
     # Under `not`, such trouble would pass for the failure that is wanted.
     if not timed_out and (status or re.search(r"\bnot\s", command)):
-        diagnosis.raise_if_set_up_failed(output, f"a command of {place}")
+        raise_if_set_up_failed(output, f"a command of {place}", work.input_size)
         if re.search(r'File ".*filecheck/\w+\.py"', output):
             cause = output.strip().splitlines()[-1]
             raise Fault(f"{place}: the Python filecheck broke down ({cause}): {REMEDY}")

@@ -1,38 +1,40 @@
 """The folder, programs and substitutions of one evaluation."""
 
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
+from iree_regress.evaluation.plan import Plan
 from iree_regress.evaluation.session import Session
-from iree_regress.failures.diagnosis import raise_if_set_up_failed
+from iree_regress.execution.workdir import Workdir
 from iree_regress.mlir import source
 from iree_regress.repro.recipe import Recipe
 from iree_regress.repro.repro import Repro
 from iree_regress.repro.substitutions import substitute_plain
-from iree_regress.system import process
 from iree_regress.toolchain import releases
 from iree_regress.toolchain.programs import Programs
 from iree_regress.toolchain.targets import Target
-from iree_regress.toolchain.toolchain import Toolchain
 
 
 @dataclass
-class Workspace:
+class Workspace(Workdir):
+    session: Session
     repro: Repro
     recipe: Recipe
     target: Target
-    toolchain: Toolchain
-    programs: Programs
     extra_flags: tuple[str, ...]
-    session: Session
-    folder: Path
     packages: Path | None = None
     metrics: dict[str, float] = field(default_factory=dict)
+    kept: bool = False
+
+    @classmethod
+    def of(cls, plan: Plan, programs: Programs, folder: Path, packages: Path | None) -> Self:
+        place = (plan.toolchain, programs, folder, plan.recipe.timeout, plan.session)
+        return cls(*place, plan.repro, plan.recipe, plan.target, plan.flags, packages)
 
     @cached_property
     def source(self) -> Path:
@@ -48,6 +50,10 @@ class Workspace:
     def program(self) -> Path:
         """What is compiled."""
         return self.folder / "input.mlir" if self.recipe.input else self.source
+
+    @property
+    def input_size(self) -> int | None:
+        return self.program.stat().st_size if self.program.exists() else None
 
     @property
     def module(self) -> Path:
@@ -98,37 +104,6 @@ class Workspace:
             "{isa}": self.isa,
         }
         return [str(values[name])]
-
-    def run(
-        self,
-        argv: Sequence[process.Argument],
-        *,
-        stdout: Path | None = None,
-        env: dict[str, str] | None = None,
-        timeout: float | None = None,
-        alone: bool = False,
-        timeout_signal: int = signal.SIGKILL,
-    ) -> process.Finished:
-        """Run once, in the folder. Trouble with the machine is raised as a Fault."""
-        with self.session.alone() if alone else self.session.alongside_others():
-            finished = process.run(
-                argv,
-                cwd=self.folder,
-                env=self.programs.environment(self.folder) | (env or {}),
-                timeout=timeout or self.recipe.timeout,
-                stdout=stdout,
-                timeout_signal=timeout_signal,
-            )
-        if not finished.ok:
-            raise_if_set_up_failed(finished.output, Path(argv[0]).name)
-        return finished
-
-    def run_patiently(
-        self, argv: Sequence[process.Argument], *, stdout: Path | None = None
-    ) -> process.Finished:
-        """A time-out counts only once it is confirmed with nothing else running."""
-        finished = self.run(argv, stdout=stdout)
-        return self.run(argv, stdout=stdout, alone=True) if finished.timed_out else finished
 
     def _must_be_told_of_torch(self) -> bool:
         if not releases.FIRST_WITH_TORCH <= self.toolchain.version < releases.FIRST_TO_DETECT_TORCH:

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from iree_regress.evaluation.session import Session
 from iree_regress.execution.device_listing import uuid_in
 from iree_regress.system import process
 from iree_regress.system.files import digest_of
 from iree_regress.system.locks import locked
 from iree_regress.system.settings import cache_folder
+from iree_regress.system.shared_state import SharedState
 
 
 @contextmanager
-def leased(uris: Sequence[str], session: Session) -> Iterator[str]:
+def leased(uris: Sequence[str], session: SharedState) -> Iterator[str]:
     """Whichever of these GPUs is free first."""
     folder = _lock_folder(session)
     with ExitStack() as stack:
@@ -30,7 +30,7 @@ def leased(uris: Sequence[str], session: Session) -> Iterator[str]:
             time.sleep(0.02)
 
 
-def _lock_folder(session: Session) -> Path:
+def _lock_folder(session: SharedState) -> Path:
     with suppress(OSError):
         (folder := cache_folder() / "devices").mkdir(parents=True, exist_ok=True)
         return folder

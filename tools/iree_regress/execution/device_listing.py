@@ -1,5 +1,6 @@
 """The GPUs that a runtime's --dump_devices shows, and which chip each one is."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -93,6 +94,13 @@ def parse_dump(text: str) -> tuple[Listed, ...]:
         version = next((fields[key] for key in _VERSION_FIELDS if key in fields), "")
         devices.append(Listed(uri, name, _chip(uri.partition(":")[0], name, fields), version))
     return tuple(devices)
+
+
+def driver_files(gpus: Sequence[Listed]) -> list[str]:
+    """HIP reports only its library's path, which stays the same when the driver is upgraded."""
+    paths = sorted({gpu.driver_version for gpu in gpus if os.path.isfile(gpu.driver_version)})
+    stats = ((os.path.realpath(path), os.stat(path)) for path in paths)
+    return [f"{path} of {stat.st_size} bytes at {stat.st_mtime_ns}" for path, stat in stats]
 
 
 def uuid_in(uri: str) -> str:

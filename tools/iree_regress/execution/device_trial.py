@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from iree_regress.evaluation.session import Session
 from iree_regress.execution.device_listing import Listing, complaint_of
 from iree_regress.system import process
+from iree_regress.system.shared_state import SharedState
 from iree_regress.toolchain.programs import Programs
 from iree_regress.toolchain.targets import Target
 
@@ -57,7 +57,9 @@ class Trial:
         return "" if sums == _SUMS else f"it gives {sums} for {_SUMS}"
 
 
-def compile_trial(programs: Programs, target: Target, listing: Listing, session: Session) -> Trial:
+def compile_trial(
+    programs: Programs, target: Target, listing: Listing, session: SharedState
+) -> Trial:
     folder = Path(tempfile.mkdtemp(dir=session.scratch))
     (folder / "trial.mlir").write_text(_ROW_SUMS)
     np.save(folder / "rows.npy", _ROWS)

@@ -1,16 +1,28 @@
 """Whether this machine can run a target, and on what."""
 
 import platform
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from iree_regress.evaluation.session import Session
+from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.execution.device_lease import leased
-from iree_regress.execution.device_listing import Listed, Listing, list_devices
+from iree_regress.execution.device_listing import Listed, Listing, driver_files, list_devices
+from iree_regress.execution.executor import (
+    Cpu,
+    Executor,
+    Launch,
+    Module,
+    NotRun,
+    launch_on,
+    other_memory,
+)
+from iree_regress.execution.workdir import Workdir
 from iree_regress.system.faults import Fault
 from iree_regress.system.progress import notice
+from iree_regress.system.shared_state import SharedState
 from iree_regress.toolchain.targets import FAMILIES, Target
 from iree_regress.toolchain.toolchain import Toolchain
 
@@ -18,73 +30,73 @@ if TYPE_CHECKING:
     from iree_regress.execution.device_trial import Trial
 
 
-@dataclass(frozen=True)
-class Device:
-    """The CPU, or every GPU that can run a target. Its repr stands for it in the result cache."""
+@dataclass
+class Gpus(Executor):
+    """Every GPU that can run a target."""
 
+    name: str
     identity: str
-    uris: tuple[str, ...] = field(repr=False)
+    uris: tuple[str, ...] = ()
     """For iree-run-module's --device."""
-    trial: "Trial | None" = field(default=None, repr=False)
-    """The one that these GPUs passed; None for the CPU."""
+    trial: "Trial | None" = None
+    """The one that they passed."""
 
-    @contextmanager
-    def lease(self, session: Session) -> Iterator[str]:
-        if self.trial:
-            with leased(self.uris, session) as uri:
-                yield uri
-        else:
-            yield self.uris[0]
+    def launch(
+        self, work: Workdir, module: Module, flags: Sequence[str], stdout: Path, variant: int
+    ) -> Launch:
+        with leased(self.uris, work.session) as uri:
+            launch = launch_on(uri, work, module, flags, stdout, other_memory(variant))
+            # A GPU that broke during the run must not pass for a bug of IREE's.
+            if not launch.finished.ok and self.trial and (problem := self.trial.problem_on(uri)):
+                raise Fault(
+                    f"{uri} has stopped working, and now fails a trivial program: {problem}"
+                )
+        return launch
 
-    def check_still_works(self, uri: str) -> None:
-        """A GPU that broke during the run must not pass for a bug of IREE's."""
-        if self.trial and (problem := self.trial.problem_on(uri)):
-            raise Fault(f"{uri} has stopped working, and now fails a trivial program: {problem}")
-
-
-@dataclass(frozen=True)
-class NoDevice:
-    reason: str
-    broken: bool = field(default=False, repr=False)
-    """One of the right chip is there, but does not work."""
+    def __str__(self) -> str:
+        return f"{', '.join(self.uris)} ({self.identity})"
 
 
-def find_device(target: Target, toolchain: Toolchain, session: Session) -> Device | NoDevice:
+def find_executor(
+    target: Target, toolchain: Toolchain, choice: DeviceChoice, session: SharedState
+) -> Executor | NotRun:
     """Where the run requires a device, its lack is a Fault."""
     if target.family not in FAMILIES:
-        return NoDevice(f"no {target} device")
+        return NotRun(f"no {target} device")
     if target.family == "cpu":
-        uri = [*session.devices.named_for(target), "local-task"][0]
-        return Device(f"{uri} {platform.node() if target.chip else platform.machine()}", (uri,))
+        uri = [*choice.named_for(target), "local-task"][0]
+        return Cpu(uri, f"{uri} {platform.node() if target.chip else platform.machine()}")
     key = ("device", target, toolchain)
-    found = session.once(key, lambda: _find_gpus(target, toolchain, session))
-    if isinstance(found, NoDevice) and session.devices.requires(target):
+    found = session.once(key, lambda: _find_gpus(target, toolchain, choice, session))
+    if isinstance(found, NotRun) and choice.requires(target):
         raise Fault(f"{target} is required to run, but there is {found.reason}")
     return found
 
 
-def _find_gpus(target: Target, toolchain: Toolchain, session: Session) -> Device | NoDevice:
+def _find_gpus(
+    target: Target, toolchain: Toolchain, choice: DeviceChoice, session: SharedState
+) -> Gpus | NotRun:
     absent = f"no {target} device"
-    if session.devices.no_gpu:
-        return NoDevice(f"{absent}: GPUs are turned off")
+    if choice.no_gpu:
+        return NotRun(f"{absent}: GPUs are turned off")
     listing = _visible(target, toolchain, session)
-    named = session.devices.named_for(target)
+    named = choice.named_for(target)
     chosen = list(dict.fromkeys(gpu for uri in named for gpu in listing.named(uri)))
     if not (chosen := chosen or list(listing.devices)):
-        return NoDevice(f"{absent}: {listing.problem}")
+        return NotRun(f"{absent}: {listing.problem}")
     if not (fitting := [gpu for gpu in chosen if target.runs_on(gpu.chip)]):
         reason = f"{absent}, only {', '.join(dict.fromkeys(map(str, chosen)))}"
         if named:
             _warn(f"among those named there is {reason}", session)
-        return NoDevice(reason)
+        return NotRun(reason)
     if target.missing_from(toolchain):  # Nothing will be compiled, so nothing can be tried.
-        return Device("untried", ())
+        return Gpus("", "untried")
     return _those_that_work(fitting, target, toolchain, session)
 
 
 def _those_that_work(
-    gpus: Sequence[Listed], target: Target, toolchain: Toolchain, session: Session
-) -> Device | NoDevice:
+    gpus: Sequence[Listed], target: Target, toolchain: Toolchain, session: SharedState
+) -> Gpus | NotRun:
     trial, problems = _try(gpus, target, toolchain, session)
     installed = _installed(toolchain, session)
     if (
@@ -104,14 +116,15 @@ def _those_that_work(
     for failure in failures:
         _warn(f"a GPU is not used: {failure}", session)
     if not (working := [gpu for gpu, problem in problems.items() if not problem]):
-        return NoDevice(f"no working {target} device: {failures[0]}", broken=True)
+        return NotRun(f"no working {target} device: {failures[0]}", broken=True)
     kinds = sorted({", ".join(filter(None, (str(gpu), gpu.driver_version))) for gpu in working})
     own = _listing(target, toolchain, session)
-    return Device("; ".join(kinds), tuple(own.spelling_of(gpu.uri) for gpu in working), trial)
+    uris = tuple(own.spelling_of(gpu.uri) for gpu in working)
+    return Gpus(working[0].name, "; ".join([*kinds, *driver_files(working)]), uris, trial)
 
 
 def _try(
-    gpus: Sequence[Listed], target: Target, toolchain: Toolchain, session: Session
+    gpus: Sequence[Listed], target: Target, toolchain: Toolchain, session: SharedState
 ) -> tuple["Trial", dict[Listed, str]]:
     from iree_regress.execution.device_trial import compile_trial
 
@@ -124,7 +137,7 @@ def _try(
     return trial, problems
 
 
-def _visible(target: Target, toolchain: Toolchain, session: Session) -> Listing:
+def _visible(target: Target, toolchain: Toolchain, session: SharedState) -> Listing:
     """The installed IREE is asked too: runtimes up to 3.11 hide lavapipe, though they run on it,
     and a release is not fetched only to learn that there is no GPU."""
     installed = _installed(toolchain, session)
@@ -133,7 +146,7 @@ def _visible(target: Target, toolchain: Toolchain, session: Session) -> Listing:
     return Listing.union([_listing(target, each, session) for each in asked])
 
 
-def _listing(target: Target, toolchain: Toolchain, session: Session) -> Listing:
+def _listing(target: Target, toolchain: Toolchain, session: SharedState) -> Listing:
     def ask() -> Listing:
         with toolchain.open() as programs:
             return list_devices(programs, FAMILIES[target.family].device)
@@ -141,7 +154,7 @@ def _listing(target: Target, toolchain: Toolchain, session: Session) -> Listing:
     return session.once(("listing", target.family, toolchain), ask)
 
 
-def _installed(beside: Toolchain, session: Session) -> Toolchain | None:
+def _installed(beside: Toolchain, session: SharedState) -> Toolchain | None:
     def find() -> Toolchain | None:
         with suppress(Fault):
             return Toolchain.installed()
@@ -150,5 +163,5 @@ def _installed(beside: Toolchain, session: Session) -> Toolchain | None:
     return None if beside.spec == "installed" else session.once("installed", find)
 
 
-def _warn(text: str, session: Session) -> None:
+def _warn(text: str, session: SharedState) -> None:
     session.once(("warning", text), lambda: notice(f"warning: {text}"))

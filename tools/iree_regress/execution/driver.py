@@ -6,12 +6,11 @@ the vm dialect, which every release compiles in a few hundredths of a second.
 """
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from iree_regress.evaluation.workspace import Workspace
-from iree_regress.execution.module_interface import Function
-from iree_regress.reference.values import Array
+from iree_regress.execution.entry_points import EntryPoint
+from iree_regress.execution.workdir import Workdir
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import digest_of
 
@@ -22,22 +21,20 @@ _FENCE = "!vm.ref<!hal.fence>"
 _TYPES = {"r": _BUFFER, "i": "i32", "I": "i64", "f": "f32", "F": "f64"}
 
 
-def driver_text(
-    module: str, entry: Function, arguments: Sequence[Array], read_back: Sequence[int]
-) -> str:
-    """It returns each result and `read_back` argument, and then the buffers among them again."""
-    callee = '@"{}"'.format("".join(f"\\{byte:02X}" for byte in f"{module}.{entry.name}".encode()))
-    types = [_TYPES[kind] for kind in entry.arguments[: len(arguments)]]
+def driver_text(entry: EntryPoint, scalars: Mapping[int, int], read_back: Sequence[int]) -> str:
+    """It returns each result and `read_back` argument, and then the buffers among them again.
+
+    `scalars` are the bits of the arguments that are no buffers, by position.
+    """
+    symbol = f"{entry.module}.{entry.name}".encode()
+    callee = '@"{}"'.format("".join(f"\\{byte:02X}" for byte in symbol))
+    types = [_TYPES[port.kind] for port in entry.arguments]
     types += [_FENCE] * 2 * entry.takes_fences
     names = [f"%argument{position}" for position in range(len(types))]
     typed = [f"{name}: {type}" for name, type in zip(names, types, strict=True)]
     parameters = [text for text in typed if text.endswith(">")]
-    body = [
-        _constant(name, type, value)
-        for name, type, value in zip(names, types, arguments, strict=False)
-        if type != _BUFFER
-    ]
-    results = [(f"%result{n}", _TYPES[kind]) for n, kind in enumerate(entry.results)]
+    body = [_constant(names[position], types[position], bits) for position, bits in scalars.items()]
+    results = [(f"%result{n}", _TYPES[port.kind]) for n, port in enumerate(entry.results)]
     result_types = ", ".join(type for _, type in results)
     assigned = f"{', '.join(name for name, _ in results)} = " if results else ""
     body.append(
@@ -70,7 +67,7 @@ def driver_text(
     )
 
 
-def compile_driver(work: Workspace, text: str) -> Path:
+def compile_driver(work: Workdir, text: str) -> Path:
     """Once a run for each toolchain and signature."""
 
     def build() -> Path:
@@ -83,7 +80,7 @@ def compile_driver(work: Workspace, text: str) -> Path:
         if not finished.ok:
             raise Fault(
                 f"IREE {work.toolchain.version} cannot compile the module that calls "
-                f"{work.repro.path}:\n{finished.last_lines()}"
+                f"a program's entry:\n{finished.last_lines()}"
             )
         return built
 
@@ -91,9 +88,9 @@ def compile_driver(work: Workspace, text: str) -> Path:
     return Path(shutil.copyfile(built, work.folder / "driver.vmfb"))
 
 
-def _constant(name: str, type: str, value: Array) -> str:
+def _constant(name: str, type: str, bits: int) -> str:
     if type.startswith("i"):
-        return f"{name} = vm.const.{type} {int(value.item())}"
-    bits, size = f"i{type[1:]}", int(type[1:]) // 8
-    pattern = _constant(f"{name}_bits", bits, value.astype(f"f{size}").view(f"i{size}"))
-    return f"{pattern}\n{name} = vm.bitcast.{bits}.{type} {name}_bits : {bits} -> {type}"
+        return f"{name} = vm.const.{type} {bits}"
+    integer = f"i{type[1:]}"
+    pattern = _constant(f"{name}_bits", integer, bits)
+    return f"{pattern}\n{name} = vm.bitcast.{integer}.{type} {name}_bits : {integer} -> {type}"

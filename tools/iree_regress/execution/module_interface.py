@@ -3,7 +3,6 @@
 The fields are those of IREE's bytecode_module_def.fbs, which are the same in every release.
 """
 
-import re
 import struct
 import zipfile
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ _NAME, _EXPORTS, _SIGNATURES = 0, 7, 8
 
 
 @dataclass(frozen=True)
-class Function:
+class Export:
     name: str
     arguments: str
     """A letter each: r for a buffer; i, I, f, F for i32, i64, f32, f64."""
@@ -24,23 +23,11 @@ class Function:
     def takes_fences(self) -> bool:
         return self.reflection.get("iree.abi.model") == "coarse-fences"
 
-    @property
-    def given_names(self) -> dict[str, str]:
-        """From `argument 0` or `result 0` to its iree.abi.name, where it has one."""
-        declared = re.sub(r"\{[^}]*\}", "", self.reflection.get("iree.abi.declaration", ""))
-        parts = zip(("argument", "result"), declared.split(") -> ("), strict=False)
-        return {
-            f"{kind} {position}": name
-            for kind, text in parts
-            for position, name in enumerate(re.findall(r"%([^\s:]+):", text))
-            if not re.fullmatch(r"(input|output)\d+", name)
-        }
-
 
 @dataclass(frozen=True)
 class Interface:
     name: str
-    functions: dict[str, Function]
+    exports: dict[str, Export]
 
 
 @dataclass(frozen=True)
@@ -88,15 +75,13 @@ def read_interface(module: Path) -> Interface:
         root_at = data.index(b"IREE", 4, 16) - 4
         root = _Table(data, root_at + struct.unpack_from("<I", data, root_at)[0])
         signatures = root.tables(_SIGNATURES)
-        functions = [
-            _function(e.string(0), signatures[e.integer(1)]) for e in root.tables(_EXPORTS)
-        ]
-        return Interface(root.string(_NAME), {function.name: function for function in functions})
+        exports = [_export(e.string(0), signatures[e.integer(1)]) for e in root.tables(_EXPORTS)]
+        return Interface(root.string(_NAME), {export.name: export for export in exports})
     except (OSError, LookupError, struct.error, zipfile.BadZipFile) as error:
         raise ValueError(error) from None
 
 
-def _function(name: str, signature: _Table) -> Function:
+def _export(name: str, signature: _Table) -> Export:
     arguments, _, results = signature.string(0)[1:].replace("v", "").partition("_")
     reflection = {entry.string(0): entry.string(1) for entry in signature.tables(1)}
-    return Function(name, arguments, results, reflection)
+    return Export(name, arguments, results, reflection)

@@ -7,9 +7,9 @@ import struct
 import numpy as np
 
 from iree_regress.frontends.python_text import Expression, call, literal
+from iree_regress.mlir.dtypes import dtype_named
 from iree_regress.mlir.syntax import Op, Untranslatable
 from iree_regress.mlir.tensor_types import TensorType
-from iree_regress.reference.values import dtype_named
 
 # What a reference needs once it has a call of `stored`.
 STORED_IMPORTS = (

@@ -97,7 +97,7 @@ class _Generic:
         head, region = op.text[: braces[-1]], op.text[braces[-1] + 1 : closing(op.text, braces[-1])]
         label, _, body = region.partition("):")
         self.elements = re.findall(VALUE, label)
-        self.body = Function("", False, {}, body, {}).ops()
+        self.body = Function("", False, {}, (), body, {}).ops()
         lists = [part.partition(":") for part in re.findall(r"\b(?:ins|outs)\s*\((.*?)\)", head)]
         self.operands = [name for names, _, _ in lists for name in split(names, ",")]
         self.shapes = [_type(kind).shape for _, _, kinds in lists for kind in split(kinds, ",")]

@@ -16,8 +16,9 @@ from iree_regress.frontends.python_text import (
     literal,
     prefixed,
 )
+from iree_regress.mlir.dtypes import BY_SCALAR_TYPE
 from iree_regress.mlir.syntax import Function, Op, Untranslatable
-from iree_regress.mlir.tensor_types import DTYPES, TensorType
+from iree_regress.mlir.tensor_types import TensorType
 
 SAME_VALUE = {
     "torch.derefine",
@@ -190,7 +191,7 @@ def _library_call(name: str, operands: list[Expression]) -> Group:
 
 def _dtype_by_name(formal: Any, operand: Expression) -> Expression:
     if "ScalarType" in str(formal.real_type) and str(operand).isdigit():
-        return f"torch.{DTYPES[int(str(operand))][1]}"
+        return f"torch.{BY_SCALAR_TYPE[int(str(operand))].name}"
     return operand
 
 

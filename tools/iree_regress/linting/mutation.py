@@ -1,20 +1,17 @@
 """Showing that a repro's checks can fail: spoil what they read, and see them object."""
 
 import sys
-import tempfile
-from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 import numpy as np
 
-from iree_regress.evaluation.evaluate import Plan, find_failures, make_plan, ruled_out
-from iree_regress.evaluation.execute import run_and_compare
-from iree_regress.evaluation.program_input import leased_packages
+from iree_regress.evaluation.comparing import run_and_compare
+from iree_regress.evaluation.observing import take_steps, workspace_for
+from iree_regress.evaluation.plan import make_plan, ruled_out
 from iree_regress.evaluation.run_lines import check_run_lines
 from iree_regress.evaluation.session import Session
 from iree_regress.evaluation.workspace import Workspace
-from iree_regress.execution.devices import Device, find_device
+from iree_regress.execution.executor import Executor
 from iree_regress.linting import spoiler
 from iree_regress.reference.oracle import expected_values
 from iree_regress.reference.values import Array, Values
@@ -45,35 +42,29 @@ def mutate(repro: Repro, toolchain: Toolchain, session: Session) -> Trial:
     seen: set[object] = set()
     for target in map(Target.parse, DEFAULT_TARGETS):
         plan = make_plan(repro, target, toolchain, (), session)
-        device = find_device(plan.target, toolchain, session)
-        reference = plan.recipe.reference if isinstance(device, Device) else None
+        device = plan.executor()
+        reference = plan.recipe.reference if isinstance(device, Executor) else None
         checks: set[object] = {*plan.recipe.runs, *([reference] if reference else [])}
         if checks - seen and not ruled_out(plan):
             values = expected_values(repro, reference) if reference else None
-            with ExitStack() as stack:
-                work = _workspace(plan, stack)
-                failing = {failure.subject for failure in find_failures(work, device, values)}
+            with workspace_for(plan) as work:
+                failing = {failure.subject for failure in take_steps(work, device, values).failures}
                 trial.failing |= failing
                 if failing & {"INPUT", "compile"}:
                     continue
                 seen |= checks
-                if values and isinstance(device, Device) and not failing & {"run", "result count"}:
+                if (
+                    values
+                    and isinstance(device, Executor)
+                    and not failing & {"run", "result count"}
+                ):
                     _spoil_values(work, device, values, failing, trial)
                 _spoil_what_filecheck_reads(work, failing, trial)
     return trial
 
 
-def _workspace(plan: Plan, stack: ExitStack) -> Workspace:
-    pins = plan.recipe.packages
-    return plan.workspace(
-        stack.enter_context(plan.toolchain.open()),
-        Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="iree-regress-"))),
-        stack.enter_context(leased_packages(pins)) if pins else None,
-    )
-
-
 def _spoil_values(
-    work: Workspace, device: Device, values: Values, failing: set[str], trial: Trial
+    work: Workspace, device: Executor, values: Values, failing: set[str], trial: Trial
 ) -> None:
     outputs = {f"result {n}": array for n, array in enumerate(values.results)}
     outputs |= {f"argument {n}": array for n, array in values.updated.items()}
@@ -82,7 +73,7 @@ def _spoil_values(
         results=tuple(map(_perturbed, values.results)),
         updated={n: _perturbed(array) for n, array in values.updated.items()},
     )
-    noticed = {failure.subject for failure in run_and_compare(work, device, spoiled)}
+    noticed = {failure.subject for failure in run_and_compare(work, device, spoiled).failures}
     for subject, array in outputs.items():
         if array.size and subject not in failing:
             complaint = f"{subject} still matches with its largest element off by half"

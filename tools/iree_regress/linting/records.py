@@ -3,11 +3,11 @@
 import shlex
 from collections.abc import Iterator
 
+from iree_regress.records.ranges import version_ranges
 from iree_regress.records.record import Record
 from iree_regress.repro.digests import repro_digest
 from iree_regress.repro.repro import Repro
 from iree_regress.running.explain import shown_path
-from iree_regress.running.ranges import version_ranges
 
 
 def record_problems(repro: Repro, record: Record) -> Iterator[str]:
@@ -18,7 +18,7 @@ def record_problems(repro: Repro, record: Record) -> Iterator[str]:
     if record.digest != repro_digest(repro):
         yield f"it was edited after it was recorded: {shlex.join(command)}"
         return
-    for (target, flags), entries in record.lanes().items():
+    for (target, flags), entries in record.variants().items():
         lane = ["--target", target] * (not repro.plain) + [f"--flag={flag}" for flag in flags]
         if outdated := [entry.version for entry in entries if entry.outdated]:
             releases = version_ranges(outdated)
@@ -27,7 +27,7 @@ def record_problems(repro: Repro, record: Record) -> Iterator[str]:
                 f"its {target} record is from an earlier text on {releases}: "
                 f"{shlex.join([*command, *lane, *again])}"
             )
-    matched = {number for entry in record.entries for number in entry.bugs}
+    matched = {number for entry in record.entries for number in entry.fingerprint.bugs}
     for number, line in enumerate(repro.named("BUG"), 1):
         if number not in matched:
             yield f"the BUG on line {line.line} matches on no recorded release: {line.value}"

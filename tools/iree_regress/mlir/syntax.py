@@ -46,6 +46,7 @@ class Function:
     public: bool
     arguments: dict[str, str]
     """The type of each, by its SSA name."""
+    results: tuple[str, ...]
     body: str
     given_names: dict[int, str]
     """The iree.abi.name of each argument that has one, by position."""
@@ -129,11 +130,13 @@ def functions(text: str) -> list[Function]:
         if start is None:
             continue
         written = [argument.partition(":") for argument in split(rest[1:end], ",")]
-        arguments = {name.strip(): _bare_type(kind) for name, _, kind in written}
+        arguments = {name.strip(): bare_type(kind) for name, _, kind in written}
         named = (re.search(r'iree\.abi\.name\s*=\s*"([^"]+)"', kind) for _, _, kind in written)
         names = {position: name[1] for position, name in enumerate(named) if name}
         body = rest[start + 1 : closing(rest, start)]
-        found.append(Function(head[2].strip('"'), head[1] != "private", arguments, body, names))
+        results = _result_types(rest[end + 1 : start])
+        public = head[1] != "private"
+        found.append(Function(head[2].strip('"'), public, arguments, results, body, names))
     return found
 
 
@@ -145,8 +148,17 @@ def entry_function(text: str, entry: str | None = None) -> Function:
     return public.get(entry or "main") or next(iter(public.values()))
 
 
-def _bare_type(text: str) -> str:
+def bare_type(text: str) -> str:
     return "".join(re.split(r"\{|\bloc\(", text)[0].split())
+
+
+def _result_types(text: str) -> tuple[str, ...]:
+    """From what stands between a function's arguments and its body."""
+    text = text.partition("->")[2].strip() if text.lstrip().startswith("->") else ""
+    listed = (
+        text[1 : closing(text, 0)] if text.startswith("(") else text.partition(" attributes")[0]
+    )
+    return tuple(map(bare_type, split(listed, ",")))
 
 
 def _op(statement: str) -> Op:
@@ -161,5 +173,5 @@ def _op(statement: str) -> Op:
     produced = "".join(split(signature, "->")[-1:])
     produced = produced[1:-1] if produced.startswith("(") else produced
     operands = re.findall(VALUE, re.sub(STRING, "", text))
-    types = tuple(map(_bare_type, split(produced, ",")))
+    types = tuple(map(bare_type, split(produced, ",")))
     return Op(head[2], tuple(results), tuple(operands), text.strip(), types)

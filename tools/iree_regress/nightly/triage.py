@@ -45,7 +45,7 @@ def triage(
 
 def by_urgency(rows: Mapping[Job, Row], baseline: Baseline) -> list[Job]:
     """Regressions before fixes, new before old, and one of each cause before a second of any."""
-    seen: Counter[tuple[str, ...]] = Counter()
+    seen: Counter[object] = Counter()
     ranks = {}
     for job, row in rows.items():
         if row.status in _BISECTED and not (row.boundary and row.boundary.settled):
@@ -69,7 +69,7 @@ def _why_no_start(row: Row, assessment: Assessment) -> str:
     entry, result = assessment.expected, row.result
     if not entry or entry.version != Version.of(result.iree):
         return "not bisected: no record or baseline shows an older toolchain without this"
-    if entry.lane != (result.requested, result.flags):
+    if entry.variant != (result.requested, result.flags):
         return f"not bisected: only {' '.join([entry.target, *entry.flags])} has a record"
     return (
         "not bisected: the record is of this very version, so the repro or the machine changed, "

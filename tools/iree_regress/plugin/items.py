@@ -69,7 +69,7 @@ class JobItem(_Item):
     def runtest(self) -> None:
         status, result = self.assessment.status, self.assessment.result
         if status is Status.KNOWN:
-            cause = result.diagnosis.partition("\n")[0]
+            cause = result.headline
             pytest.xfail(f"known {result.outcome}: {cause}")
         if status is Status.SKIPPED:
             pytest.skip(self.assessment.reason)

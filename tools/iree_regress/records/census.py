@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from iree_regress.evaluation.result import Outcome
+from iree_regress.failures.failure import Outcome
 from iree_regress.records.proof import Proof, default_entries, proof_of
 from iree_regress.records.record import Entry, Record
 from iree_regress.repro.repro import Repro

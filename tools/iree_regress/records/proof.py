@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from iree_regress.evaluation.result import Outcome
+from iree_regress.failures.failure import Outcome
 from iree_regress.records.record import Entry, Record
 from iree_regress.repro.repro import Repro
 from iree_regress.toolchain.targets import DEFAULT_TARGETS, NO_TARGET
@@ -20,16 +20,16 @@ class Proof(StrEnum):
 def proof_of(repro: Repro, record: Record) -> Proof:
     if not record.entries:
         return Proof.UNRECORDED
-    if repro.named("EXPECT") and not any(entry.bugs for entry in record.entries):
+    if repro.named("EXPECT") and not any(entry.fingerprint.bugs for entry in record.entries):
         return Proof.CONTROL
-    if any(_shows_a_fix(lane) for lane in record.lanes().values()):
+    if any(_shows_a_fix(lane) for lane in record.variants().values()):
         return Proof.PROVEN
     return Proof.OPEN if any(entry.reproduced for entry in record.entries) else Proof.GUARD
 
 
 def default_entries(record: Record) -> list[Entry]:
     """Those of the default targets, with no extra flags."""
-    return [e for target in (*DEFAULT_TARGETS, str(NO_TARGET)) for e in record.lane(target)]
+    return [e for target in (*DEFAULT_TARGETS, str(NO_TARGET)) for e in record.variant(target)]
 
 
 def fails_on(record: Record) -> list[Version]:

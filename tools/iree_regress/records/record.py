@@ -3,16 +3,26 @@
 import itertools
 import json
 import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from iree_regress.evaluation.result import Outcome, Result
+import msgspec
+
+from iree_regress.evaluation.result import EMULATOR, Result
+from iree_regress.failures.failure import Mismatch, Outcome
+from iree_regress.failures.fingerprint import Fingerprint
+from iree_regress.records import format_1
 from iree_regress.repro.repro import Repro
+from iree_regress.system import formats
 from iree_regress.system.faults import Fault
 from iree_regress.toolchain.versions import Version
 
-FORMAT = 1
+FORMAT = 2
+
+Variant = tuple[str, tuple[str, ...]]
+"""A target as requested, and the extra flags."""
 
 
 @dataclass(frozen=True)
@@ -21,63 +31,83 @@ class Entry:
     target: str
     """As requested."""
     flags: tuple[str, ...]
-    outcome: Outcome
+    fingerprint: Fingerprint
     chip: str = ""
-    reproduced: bool = False
-    ran: bool = False
-    failing: tuple[str, ...] = ()
-    bugs: tuple[int, ...] = ()
-    signature: str = ""
+    ran_on: str = ""
+    not_run: bool = False
+    """There was nothing to execute the module on."""
     diagnosis: str = ""
     outdated: bool = False
     """Made from an earlier text of the repro."""
 
     @classmethod
     def of(cls, result: Result) -> Self:
+        fails = result.outcome.is_failure
         return cls(
             Version.of(result.iree),
             result.requested,
             result.flags,
-            result.outcome,
+            result.fingerprint if fails else Fingerprint(result.outcome, result.reproduced),
             result.target.partition(":")[2],
-            result.reproduced,
-            result.ran,
-            result.failing,
-            result.bugs,
-            result.signature if result.outcome.is_failure else "",
+            result.ran_on,
+            bool(result.not_run) and _has_a_module(result.outcome),
             _summary(result.diagnosis),
         )
 
     @property
-    def lane(self) -> tuple[str, tuple[str, ...]]:
+    def variant(self) -> Variant:
         return self.target, self.flags
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.fingerprint.outcome
+
+    @property
+    def reproduced(self) -> bool:
+        return self.fingerprint.reproduced
+
+    @property
+    def ran(self) -> bool:
+        return bool(self.ran_on)
+
+    @property
+    def emulated(self) -> bool:
+        return self.ran_on == EMULATOR
 
     @property
     def executed(self) -> bool:
         return self.ran or self.outcome.needs_device
+
+    @property
+    def headline(self) -> str:
+        return self.diagnosis.partition("\n")[0]
+
+    @property
+    def evidence(self) -> int:
+        """A device's entry outranks the emulator's, and that one an entry that was not run."""
+        return 1 if self.emulated else 2 if self.executed else 0
 
 
 @dataclass(frozen=True)
 class Record:
     digest: str = ""
     entries: tuple[Entry, ...] = ()
-    """By lane, and oldest first within one."""
+    """By variant, and oldest first within one."""
     seconds: float = 0.0
     """Roughly what one compile costs, to start long jobs first and to balance shards."""
     path: Path | None = field(default=None, compare=False)
 
-    def lane(self, target: str, flags: tuple[str, ...] = ()) -> list[Entry]:
-        return [entry for entry in self.entries if entry.lane == (target, flags)]
+    def variant(self, target: str, flags: tuple[str, ...] = ()) -> list[Entry]:
+        return [entry for entry in self.entries if entry.variant == (target, flags)]
 
-    def lanes(self) -> dict[tuple[str, tuple[str, ...]], list[Entry]]:
-        return {
-            lane: list(group) for lane, group in itertools.groupby(self.entries, lambda e: e.lane)
-        }
+    def variants(self) -> dict[Variant, list[Entry]]:
+        groups = itertools.groupby(self.entries, lambda entry: entry.variant)
+        return {variant: list(group) for variant, group in groups}
 
     def to_text(self) -> str:
         """A line for each run of releases with the same result, so that a diff reads well."""
         lines = []
-        for shared, group in itertools.groupby(self.entries, _entry_to_json):
+        for shared, group in itertools.groupby(self.entries, _to_json):
             versions = [entry.version.name for entry in group]
             lines.append(f"    {json.dumps(shared | {'iree': versions})}")
         head = {"format": FORMAT, "digest": self.digest, "seconds": self.seconds}
@@ -85,8 +115,36 @@ class Record:
         return "{\n" + fields + '  "entries": [\n' + ",\n".join(lines) + "\n  ]\n}\n"
 
 
-def in_order(entries: list[Entry]) -> tuple[Entry, ...]:
-    return tuple(sorted(entries, key=lambda entry: (entry.lane, entry.version)))
+class _Line(msgspec.Struct, omit_defaults=True):
+    """The entries of several releases, as the file has them."""
+
+    target: str
+    flags: tuple[str, ...]
+    outcome: Outcome
+    chip: str = ""
+    reproduced: bool = False
+    ran: bool = False
+    ran_on: str = ""
+    not_run: bool = False
+    failing: tuple[str, ...] = ()
+    bugs: tuple[int, ...] = ()
+    signature: str = ""
+    failing_pass: str = ""
+    mismatches: dict[str, Mismatch] = {}
+    diagnosis: str = ""
+    outdated: bool = False
+    iree: tuple[str, ...] = ()
+
+
+class _File(msgspec.Struct):
+    format: int
+    digest: str
+    seconds: float
+    entries: list[_Line]
+
+
+def in_order(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+    return tuple(sorted(entries, key=lambda entry: (entry.variant, entry.version)))
 
 
 def load_record(repro: Repro) -> Record:
@@ -95,34 +153,78 @@ def load_record(repro: Repro) -> Record:
     if not path or not path.exists():
         return Record(path=path)
     try:
-        data = json.loads(path.read_bytes())
-        if data["format"] > FORMAT:
-            raise Fault(f"{path} is from a newer iree-regress: upgrade to read it")
-        entries = [entry for group in data["entries"] for entry in _entries_from_json(group)]
-        return Record(data["digest"], in_order(entries), float(data["seconds"]), path)
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        cause = f"no key {error}" if isinstance(error, KeyError) else error
+        file = formats.decode(path.read_bytes(), _File, FORMAT, path)
+        lines = [_from_format_1(line) if file.format == 1 else line for line in file.entries]
+        return Record(file.digest, in_order(_distinct(lines, path)), file.seconds, path)
+    except ValueError as error:
         raise Fault(
-            f"{path} is not a record ({cause}): restore it, or delete it and record"
+            f"{path} is not a record ({error}): restore it, or delete it and record"
         ) from None
 
 
-_OPTIONAL = ("chip", "reproduced", "ran", "failing", "bugs", "signature", "diagnosis", "outdated")
+def _distinct(lines: list[_Line], path: Path) -> Iterable[Entry]:
+    """A merge may leave a release in two lines, and then neither can be trusted."""
+    found: dict[tuple[Variant, Version], tuple[int, Entry]] = {}
+    for number, line in enumerate(lines, 1):
+        for entry in _entries(line):
+            first, other = found.setdefault((entry.variant, entry.version), (number, entry))
+            if other != entry:
+                raise Fault(
+                    f"{path}: entries {first} ({other.outcome}) and {number} ({entry.outcome}) "
+                    f"are both for {' '.join([entry.target, *entry.flags])} on {entry.version}, "
+                    "and disagree: take that release out of both, and record it again"
+                )
+    return [entry for _, entry in found.values()]
 
 
-def _entry_to_json(entry: Entry) -> dict[str, Any]:
-    data: dict[str, Any] = {"target": entry.target, "flags": entry.flags, "outcome": entry.outcome}
-    return data | {key: value for key in _OPTIONAL if (value := getattr(entry, key))}
+def _entries(line: _Line) -> Iterator[Entry]:
+    if not line.iree:
+        raise ValueError("an entry names no release in `iree`")
+    fingerprint = Fingerprint(
+        line.outcome,
+        line.reproduced,
+        line.failing,
+        line.bugs,
+        line.signature,
+        line.failing_pass,
+        line.mismatches,
+    )
+    shared = (line.chip, line.ran_on, line.not_run, line.diagnosis, line.outdated)
+    for name in line.iree:
+        yield Entry(Version.parse(name), line.target, line.flags, fingerprint, *shared)
 
 
-def _entries_from_json(data: dict[str, Any]) -> list[Entry]:
-    optional: dict[str, Any] = {
-        key: tuple(value) if isinstance(value, list) else value
-        for key, value in data.items()
-        if key in _OPTIONAL
-    }
-    shared = Entry(Version.of(""), data["target"], tuple(data["flags"]), Outcome(data["outcome"]))
-    return [replace(shared, version=Version.parse(name), **optional) for name in data["iree"]]
+def _to_json(entry: Entry) -> dict[str, Any]:
+    line = _Line(
+        entry.target,
+        entry.flags,
+        chip=entry.chip,
+        ran=entry.ran,
+        ran_on=entry.ran_on,
+        not_run=entry.not_run,
+        diagnosis=entry.diagnosis,
+        outdated=entry.outdated,
+        **vars(entry.fingerprint),
+    )
+    data: dict[str, Any] = msgspec.to_builtins(line)
+    return data
+
+
+def _from_format_1(line: _Line) -> _Line:
+    failures = format_1.failures_in(line.outcome, line.failing, line.diagnosis)
+    parsed = Fingerprint.of(line.outcome, failures if line.outcome.is_failure else ())
+    on_gpu = line.target.partition(":")[0] not in ("cpu", "none")
+    return msgspec.structs.replace(
+        line,
+        ran_on=format_1.ran_on(line.target, line.chip) if line.ran else "",
+        not_run=on_gpu and not line.ran and _has_a_module(line.outcome),
+        failing_pass=parsed.failing_pass,
+        mismatches=parsed.mismatches,
+    )
+
+
+def _has_a_module(outcome: Outcome) -> bool:
+    return outcome in (Outcome.PASS, Outcome.CHECK)
 
 
 def _summary(diagnosis: str) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from iree_regress.evaluation.result import Outcome, Result
+from iree_regress.evaluation.result import Result
+from iree_regress.failures.failure import Outcome
 from iree_regress.records.record import Entry, Record, in_order, load_record
 from iree_regress.records.status import entries_for
 from iree_regress.reference.oracle import live_values, store_values, stored_values
@@ -22,6 +23,8 @@ def hidden_regressions(record: Record, results: Sequence[Result]) -> list[Result
         new = Entry.of(result)
         entries, _ = entries_for(record, new.target, new.flags)
         telling = [entry for entry in entries if entry.outcome is not Outcome.UNSUPPORTED]
+        if new.outcome.needs_device:  # A module that was never run has not passed its run.
+            telling = [entry for entry in telling if not entry.not_run]
         passes = [entry for entry in telling if entry.outcome is Outcome.PASS]
         if not passes or new.outcome is Outcome.PASS or result.skip:
             continue
@@ -37,16 +40,17 @@ def merged(
 ) -> Record:
     edited = record.digest != digest
     entries = {
-        (entry.lane, entry.version): replace(entry, outdated=entry.outdated or edited)
+        (entry.variant, entry.version): replace(entry, outdated=entry.outdated or edited)
         for entry in record.entries
     }
     for result in results:
         new = Entry.of(result)
-        old = entries.get((new.lane, new.version))
+        old = entries.get((new.variant, new.version))
         # With --accept, a run of an earlier text need not hold the record back for ever.
-        if old and old.executed and result.not_run and not (old.outdated and accept):
+        weaker = old and new.evidence < old.evidence and (result.not_run or result.emulated)
+        if old and weaker and not (old.outdated and accept):
             continue
-        entries[new.lane, new.version] = new
+        entries[new.variant, new.version] = new
     costs = [result.metrics.get("compile-seconds", 0.0) for result in results[-4:]]
     seconds = record.seconds if record.seconds and not edited else round(max(costs, default=0), 1)
     return Record(digest, in_order(list(entries.values())), seconds, record.path)

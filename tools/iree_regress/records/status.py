@@ -1,10 +1,12 @@
-"""The status rule: an outcome, held against the record."""
+"""The status rule: an outcome, compared with the record."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from iree_regress.evaluation.result import Outcome, Result
+from iree_regress.evaluation.result import Result
+from iree_regress.failures.failure import Outcome
+from iree_regress.failures.fingerprint import as_recorded
 from iree_regress.records.record import Entry, Record
 from iree_regress.toolchain.targets import FAMILIES
 from iree_regress.toolchain.versions import Version
@@ -30,25 +32,34 @@ class Assessment:
     status: Status
     reason: str = ""
     expected: Entry | None = None
-    """The entry that it was held against."""
+    """The entry that it was compared with."""
+    unrecorded: bool = False
+    """It should pass and does not, but no record shows that it ever did."""
+
+    @property
+    def label(self) -> str:
+        return label_of(self.status, unrecorded=self.unrecorded)
+
+
+def label_of(status: Status, *, unrecorded: bool) -> str:
+    """The status, for a reader. What never passed has not regressed."""
+    return "fails" if unrecorded else str(status)
 
 
 def entries_for(record: Record, target: str, flags: tuple[str, ...]) -> tuple[list[Entry], bool]:
-    """The entries that a lane is held against, and whether they are borrowed from its family."""
-    own = record.lane(target, flags)
+    """The entries that a variant is compared with, and whether they are those of its family."""
+    own = record.variant(target, flags)
     family = target.partition(":")[0]
-    borrowed = own or record.lane(target) or record.lane(family)
+    borrowed = own or record.variant(target) or record.variant(family)
     if not borrowed and family in FAMILIES:
-        borrowed = record.lane(f"{family}:{FAMILIES[family].default_chip}")
+        borrowed = record.variant(f"{family}:{FAMILIES[family].default_chip}")
     return borrowed, bool(borrowed) and not own
 
 
 def fails_as_recorded(result: Result, entry: Entry) -> bool:
-    return (
-        (result.outcome, result.reproduced) == (entry.outcome, entry.reproduced)
-        and set(result.failing) <= set(entry.failing)
-        and (bool(result.bugs) or result.signature == entry.signature)
-    )
+    setting = (result.requested, result.flags), result.ran_on
+    same_setting = (entry.variant, entry.ran_on) == setting and not entry.outdated
+    return as_recorded(result.fingerprint, entry.fingerprint, same_setting=same_setting)
 
 
 def assess(result: Result, record: Record) -> Assessment:
@@ -61,7 +72,7 @@ def assess(result: Result, record: Record) -> Assessment:
         return _assess_refusal(result, version, entries, near)
     if result.outcome is Outcome.PASS:
         return _assess_pass(result, near, borrowed)
-    return _assess_failure(result, near)
+    return _assess_first_execution(result, near, record) or _assess_failure(result, near)
 
 
 def _nearest(entries: Sequence[Entry], version: Version) -> list[Entry]:
@@ -81,20 +92,15 @@ def _assess_refusal(
         return Assessment(result, Status.STALE, f"IREE {max(took_it)} still took it")
     too_old = version < entries[0].version
     if too_old or any(entry.outcome is Outcome.UNSUPPORTED for entry in near):
-        return Assessment(result, Status.SKIPPED, result.diagnosis.partition("\n")[0])
+        return Assessment(result, Status.SKIPPED, result.headline)
     return _unexpected(result, near)
 
 
 def _assess_pass(result: Result, near: Sequence[Entry], borrowed: bool) -> Assessment:
     failures = [entry for entry in near if entry.outcome.is_failure]
     passes = [entry for entry in near if entry.outcome is Outcome.PASS]
-    unseen = Assessment(
-        result, Status.SKIPPED, f"the bug needs a run, and there is {result.not_run}"
-    )
-    if result.not_run and failures and not passes and all(e.outcome.needs_device for e in failures):
-        return unseen
-    if not near and result.needs_device:
-        return unseen
+    if not passes and (hidden := _why_unseen(result, failures, has_record=bool(near))):
+        return Assessment(result, Status.SKIPPED, hidden)
     if not near and result.xfail:
         return Assessment(result, Status.FIXED, "it passes, though XFAIL says that it fails")
     if borrowed or passes or not failures:
@@ -102,15 +108,43 @@ def _assess_pass(result: Result, near: Sequence[Entry], borrowed: bool) -> Asses
     return Assessment(result, Status.FIXED, _recorded(failures[0]), failures[0])
 
 
+def _why_unseen(result: Result, failures: Sequence[Entry], *, has_record: bool) -> str:
+    """Why this pass does not show that the bug is gone."""
+    at_run_time = bool(failures) and all(entry.outcome.needs_device for entry in failures)
+    if (result.not_run and at_run_time) or (result.needs_device and not has_record):
+        return f"the bug needs a run, and there is {result.not_run}"
+    if not at_run_time or any(entry.emulated == result.emulated for entry in failures):
+        return ""
+    if result.emulated:
+        return f"{_recorded(failures[0])} on a GPU, and the emulator does not show it"
+    steady = [m for m in failures[0].fingerprint.mismatches.values() if not m.varies]
+    return "" if steady else f"{_recorded(failures[0])}, and a GPU may hide it"
+
+
+def _assess_first_execution(
+    result: Result, near: Sequence[Entry], record: Record
+) -> Assessment | None:
+    """Where the record has only compiled it, a failure at run time is news, but no change."""
+    at_run_time = [failure for failure in result.failures if failure.outcome.needs_device]
+    before = {failure.subject for failure in result.failures if failure not in at_run_time}
+    compiled = [e for e in near if e.not_run and before <= set(e.fingerprint.failing)]
+    if not at_run_time or not compiled or any(entry.executed for entry in near):
+        return None
+    reason = f"first execution: on {compiled[0].version} it was compiled, and never run"
+    of_the_bug = {s for e in record.entries if e.reproduced for s in e.fingerprint.failing}
+    if any(failure.described for failure in at_run_time) and all(
+        failure.described or failure.subject in of_the_bug for failure in at_run_time
+    ):
+        return Assessment(result, Status.KNOWN, reason)
+    return Assessment(result, Status.REGRESSED, reason, unrecorded=True)
+
+
 def _assess_failure(result: Result, near: Sequence[Entry]) -> Assessment:
     for entry in near:
         if fails_as_recorded(result, entry):
             return Assessment(result, Status.KNOWN, _recorded(entry), entry)
-        if (
-            result.not_run
-            and entry.outcome.needs_device
-            and set(result.failing) <= set(entry.failing)
-        ):
+        unchecked = result.not_run and entry.outcome.needs_device
+        if unchecked and result.fingerprint.fails_no_more_than(entry.fingerprint):
             return Assessment(result, Status.KNOWN, f"{_recorded(entry)}, as far as checked", entry)
     if not near and result.xfail:
         if result.reproduced:
@@ -122,11 +156,13 @@ def _assess_failure(result: Result, near: Sequence[Entry]) -> Assessment:
 def _unexpected(result: Result, near: Sequence[Entry]) -> Assessment:
     telling = [entry for entry in near if entry.outcome is not Outcome.UNSUPPORTED] or near
     if not telling:
-        return Assessment(result, Status.REGRESSED, "with no record, it is expected to pass")
+        reason = "with no record, it is expected to pass"
+        return Assessment(result, Status.REGRESSED, reason, unrecorded=True)
     entry = telling[0]
     status = Status.CHANGED if entry.outcome.is_failure else Status.REGRESSED
     return Assessment(result, status, _recorded(entry), entry)
 
 
 def _recorded(entry: Entry) -> str:
-    return f"recorded as {entry.outcome} on {entry.version}"
+    where = " on the emulator" if entry.emulated else ""
+    return f"recorded as {entry.outcome} on {entry.version}{where}"

@@ -13,18 +13,20 @@ from iree_regress.system.faults import Fault
 
 def departure_from_record(result: Result, record: Record) -> str:
     """Empty if the record is right, or this machine cannot tell."""
-    lane = record.lane(result.requested, result.flags)
+    lane = record.variant(result.requested, result.flags)
     entry = next((entry for entry in lane if entry.version.name == result.iree), None)
     if result.skip and not result.recordable:
         return ""
     if not lane:
         return f"{result.outcome}, but there is no record"
-    if not entry or (entry.executed and result.not_run):
+    if not entry or (entry.executed and result.not_run) or entry.emulated != result.emulated:
         assessment = assess(result, record)
         return f"{result.outcome}, {assessment.reason}" if assessment.status.fails_the_run else ""
     if entry.outcome is not result.outcome:
         return f"{result.outcome}, but recorded as {entry.outcome}"
-    same = fails_as_recorded(result, entry) and set(result.failing) == set(entry.failing)
+    same = fails_as_recorded(result, entry) and entry.fingerprint.fails_no_more_than(
+        result.fingerprint
+    )
     if entry.outcome.is_failure and not same:
         was = entry.diagnosis.partition("\n")[0]
         return f"{result.outcome}, but recorded with another cause ({was})"

@@ -7,15 +7,22 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from iree_regress.evaluation.comparing import entry_of, module_of
 from iree_regress.evaluation.evaluate import evaluate
+from iree_regress.evaluation.observing import build_module, workspace_for
+from iree_regress.evaluation.plan import make_plan, ruled_out
 from iree_regress.evaluation.result import Result
+from iree_regress.evaluation.run_lines import check_run_lines
 from iree_regress.evaluation.session import Session
+from iree_regress.execution.calls import Call, Outputs, execute
+from iree_regress.execution.executor import NotRun
+from iree_regress.failures.failure import Failure
 from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.header import Header
 from iree_regress.reducing.program import resources
 from iree_regress.reducing.program.mlir import Mlir
 from iree_regress.reducing.program.names import with_readable_names
-from iree_regress.reference.values import Values
+from iree_regress.reference.values import Array, Values
 from iree_regress.repro.digests import reference_digest
 from iree_regress.repro.repro import Repro
 from iree_regress.system.files import write_atomically
@@ -75,6 +82,26 @@ class Bench:
             repro = Repro.load(path, NAME, corpus)
             with evaluated(repro, self.target, toolchain, flags, self.session) as result:
                 yield result
+
+    def outputs(
+        self, draft: Draft, toolchain: Toolchain, arguments: tuple[Array, ...], read_back: bool
+    ) -> Outputs | Failure | NotRun:
+        """What a toolchain computes, with nothing to compare it with."""
+        with tempfile.TemporaryDirectory(dir=self.session.scratch) as folder:
+            draft.write(path := Path(folder, f"{NAME}.mlir"))
+            plan = make_plan(Repro.load(path), self.target, toolchain, (), self.session)
+            if skipped := ruled_out(plan):
+                return NotRun(skipped.skip)
+            if isinstance(executor := plan.executor(), NotRun):
+                return executor
+            with workspace_for(plan) as work:
+                if failure := build_module(work):
+                    return failure
+                check_run_lines(work)  # They may make the files that the run needs.
+                entry = entry_of(work)
+                buffers = (n for n, port in enumerate(entry.arguments) if port.is_buffer)
+                call = Call(entry, arguments, tuple(buffers) if read_back else ())
+                return execute(executor, work, module_of(work), call)
 
 
 @contextmanager

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from iree_regress.authoring.bug_pattern import bug_symptom
-from iree_regress.evaluation.evaluate import Plan, make_plan
-from iree_regress.evaluation.result import Outcome, Result
+from iree_regress.evaluation.plan import Plan, make_plan
+from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
+from iree_regress.failures.failure import Outcome
 from iree_regress.records.proof import fails_on
 from iree_regress.records.record import load_record
 from iree_regress.reducing.bench import evaluated
@@ -141,7 +142,7 @@ def check_passes(bug: Bug, against: Toolchain) -> None:
 
 
 def told(result: Result) -> str:
-    detail = result.diagnosis.partition("\n")[0].removeprefix("error: ")
+    detail = result.headline.removeprefix("error: ")
     if result.needs_device:
         detail = f"it was not run, since {result.not_run}"
     return f"{result.outcome}: {detail}" if detail else str(result.outcome)

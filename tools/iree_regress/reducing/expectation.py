@@ -4,7 +4,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from iree_regress.reference.values import Array, Values, is_numpy_native
+from iree_regress.mlir.dtypes import is_numpy_native
+from iree_regress.reference.values import Array, Values
 from iree_regress.system.files import write_atomically
 
 OPENING = "# The inputs are values from inside the whole program"

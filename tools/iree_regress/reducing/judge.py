@@ -3,7 +3,8 @@
 import hashlib
 from dataclasses import dataclass, replace
 
-from iree_regress.evaluation.result import Outcome, Result
+from iree_regress.evaluation.result import Result
+from iree_regress.failures.failure import Outcome
 from iree_regress.reducing.bench import Bench, Draft
 from iree_regress.reducing.bug import Bug, told
 from iree_regress.reducing.candidate import Candidate

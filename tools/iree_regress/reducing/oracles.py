@@ -5,13 +5,13 @@ import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
-import numpy as np
-
-from iree_regress.execution import buffers
+from iree_regress.execution.buffers import Output
+from iree_regress.execution.calls import Outputs
+from iree_regress.execution.executor import NotRun
 from iree_regress.frontends.generate import Untranslatable, reference_without_inputs
 from iree_regress.reducing.bench import Bench, Draft
 from iree_regress.reducing.expectation import Expectation
@@ -23,9 +23,6 @@ from iree_regress.reducing.undefined import empties_read, is_total
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.values import Array, Values
 from iree_regress.toolchain.toolchain import Toolchain
-
-# No result has this shape, so the comparison fails and the runtime's files are kept.
-_NO_SHAPE = (0,) * 16
 
 Tolerance = tuple[float, float]
 
@@ -112,15 +109,20 @@ class ReleaseOracle:
         return f"IREE {self.toolchain.version}"
 
     def run(self, draft: Draft, entry: Op, arguments: tuple[Array, ...]) -> Answer:
-        blanks = tuple(map(_blank, returned(entry)))
-        if not blanks and not (self.reads_arguments and any(a.ndim for a in arguments)):
+        if not returned(entry) and not (self.reads_arguments and any(a.ndim for a in arguments)):
             raise NoAnswer("there is nothing to compare")
-        values = Values(arguments, blanks, {}, check_arguments=self.reads_arguments)
-        bare = replace(draft, header=draft.header.without("BUG", "EXPECT", "LIMIT"))
-        with self.bench.trial(bare, self.toolchain, values) as result:
-            if not result.ran:
-                raise NoAnswer((result.diagnosis or result.not_run).partition("\n")[0])
-            return _read_back(Path(result.kept), values) if result.kept else Answer((), {})
+        outputs = self.bench.outputs(draft, self.toolchain, arguments, self.reads_arguments)
+        if not isinstance(outputs, Outputs):
+            raise NoAnswer(outputs.reason if isinstance(outputs, NotRun) else outputs.headline)
+        after = {n: out.read_as(arguments[n].dtype.name) for n, out in outputs.arguments.items()}
+        return Answer(
+            list(map(_as_declared, outputs.results, returned(entry))),
+            {
+                n: new
+                for n, new in after.items()
+                if new is not None and new.tobytes() != arguments[n].tobytes()
+            },
+        )
 
     def rounding(self, expectation: Expectation) -> Tolerance | None:
         return None
@@ -129,32 +131,9 @@ class ReleaseOracle:
         return is_total(module)
 
 
-def _blank(value: Value) -> Array:
+def _as_declared(output: Output, value: Value) -> Array | None:
     tensor = TensorType.of(value.type)
     dtype = dtype_of(tensor.element if tensor else value.type.replace("index", "i64"))
     if dtype is None:
         raise NoAnswer(f"a {value.type} cannot be compared")
-    return np.zeros(_NO_SHAPE, dtype)
-
-
-def _read_back(folder: Path, asked: Values) -> Answer:
-    files = {
-        n: buffers.file_for(a, folder / f"argument-{n}") for n, a in enumerate(asked.arguments)
-    }
-    after = {n: buffers.read_buffer(f, asked.arguments[n]) for n, f in files.items() if f.exists()}
-    printed = buffers.printed_values((folder / "run.out").read_text(errors="replace"))
-    printed = printed[-len(asked.results) - len(after) :]
-
-    def result(position: int, blank: Array) -> Array | None:
-        file = buffers.file_for(blank, folder / f"result-{position}")
-        shown = printed[position]
-        if not file.exists():
-            kind = ("iI" if blank.dtype.kind in "biu" else "fF")[shown.label == "i64"]
-            return buffers.read_scalar(shown, kind, blank)
-        like = np.empty(shown.shape, blank.dtype)
-        return None if buffers.type_mismatch(shown, like) else buffers.read_buffer(file, like)
-
-    return Answer(
-        [result(*pair) for pair in enumerate(asked.results)],
-        {n: new for n, new in after.items() if new.tobytes() != asked.arguments[n].tobytes()},
-    )
+    return output.read_as(dtype.name)

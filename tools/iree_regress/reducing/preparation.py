@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from iree_regress.evaluation.result import Outcome
+from iree_regress.failures.failure import Outcome
 from iree_regress.records.proof import passes_on
 from iree_regress.records.record import load_record
 from iree_regress.reducing.bench import Bench

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from iree_regress.evaluation.result import Outcome
 from iree_regress.evaluation.session import Session
+from iree_regress.failures.failure import Outcome
 from iree_regress.reducing import preparation
 from iree_regress.reducing.bench import Bench, evaluated
 from iree_regress.reducing.bug import Bug, check_passes, check_steady, find_bug, told

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from iree_regress.evaluation.result import Outcome
+from iree_regress.failures.failure import Outcome
 from iree_regress.reducing.bench import NAME
 from iree_regress.reducing.judge import Finding, Judge
 from iree_regress.reducing.program import generic_form

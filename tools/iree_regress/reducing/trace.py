@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from iree_regress.failures.failure import Mismatch
 from iree_regress.reducing.bench import Bench, Draft
 from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.expectation import Expectation
@@ -144,7 +145,7 @@ class Trace:
 
         return tuple(map(array, entry.body.arguments))
 
-    def _mismatch(self, actual: Array, expected: Array) -> str:
+    def _mismatch(self, actual: Array, expected: Array) -> Mismatch | None:
         return mismatch(actual, expected, tolerance_for(expected.dtype, self.original.tolerance))
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from iree_regress.failures.failure import Difference, Mismatch
 from iree_regress.reference.values import Array, Values
 
 EXACT = (0.0, 0.0)
@@ -27,21 +28,23 @@ def tolerance_for(
     return EXACT if dtype.kind == "b" else (0.0, override[1]) if dtype.kind in "iu" else override
 
 
-def mismatch(actual: Array, expected: Array, tolerance: tuple[float, float]) -> str:
-    """How they differ; empty if they agree."""
+def mismatch(actual: Array, expected: Array, tolerance: tuple[float, float]) -> Mismatch | None:
     if actual.shape != expected.shape:
-        return f"shape {list(actual.shape)}, expected {list(expected.shape)}"
+        return Mismatch(Difference.SHAPE, str(list(actual.shape)), str(list(expected.shape)))
     if actual.dtype != expected.dtype:
-        return f"dtype {actual.dtype.name}, expected {expected.dtype.name}"
+        return Mismatch(Difference.DTYPE, actual.dtype.name, expected.dtype.name)
     excess = _excess(actual.reshape(-1), expected.reshape(-1), *tolerance)
     if not (count := np.count_nonzero(excess > 0)):
-        return ""
-    worst = tuple(map(int, np.unravel_index(np.argmax(excess), expected.shape)))
+        return None
+    difference, position = Difference.ELEMENTS, np.argmax(excess)
+    if np.isinf(excess[position]):
+        nans = np.isnan(actual.reshape(-1)) != np.isnan(expected.reshape(-1))
+        difference = Difference.NAN if nans.any() else Difference.INFINITY
+        position = np.argmax(nans) if nans.any() else position
+    worst = tuple(map(int, np.unravel_index(position, expected.shape)))
     allowed = "must be equal" if tolerance == EXACT else "rtol {:g}, atol {:g}".format(*tolerance)
-    return (
-        f"{count} of {expected.size} elements differ; the worst, at {list(worst)}, is "
-        f"{actual[worst]!s}, expected {expected[worst]!s} (tolerance: {allowed})"
-    )
+    values = str(actual[worst]), str(expected[worst])
+    return Mismatch(difference, *values, int(count), expected.size, worst, allowed)
 
 
 def disagreement(stored: Values, live: Values) -> str:

@@ -11,22 +11,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from iree_regress.mlir.dtypes import dtype_named, is_numpy_native
 from iree_regress.system.faults import Fault
 
 Array = NDArray[Any]
 
 FORMAT = 1
-
-
-def dtype_named(name: str) -> np.dtype[Any]:
-    """By the name that numpy, ml_dtypes and torch share."""
-    if name not in np.sctypeDict:
-        import ml_dtypes  # noqa: F401  # It adds its names to numpy's; 0.7.0 is slow to import.
-    return np.dtype(name)
-
-
-def is_numpy_native(dtype: np.dtype[Any]) -> bool:
-    return dtype.type.__module__ == "numpy"
 
 
 @dataclass(frozen=True)

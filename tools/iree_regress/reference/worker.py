@@ -14,7 +14,8 @@ from typing import Any
 
 import torch
 
-from iree_regress.reference.values import Array, Values, dtype_named
+from iree_regress.mlir.dtypes import dtype_named
+from iree_regress.reference.values import Array, Values
 from iree_regress.system.files import write_atomically
 
 

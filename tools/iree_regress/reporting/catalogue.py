@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from iree_regress.records.census import Standing, take_census
 from iree_regress.records.proof import fails_on
-from iree_regress.running.ranges import version_ranges
+from iree_regress.records.ranges import version_ranges
 
 _BUG_HEADS = ("Repro", "What goes wrong", "Report", "Shows as", "Releases that have it")
 _OTHER_HEADS = ("Repro", "What it checks", "Report", "Kind")

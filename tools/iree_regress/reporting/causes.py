@@ -32,7 +32,7 @@ class Cause:
     @property
     def title(self) -> str:
         row = self.example
-        return row.result.diagnosis.partition("\n")[0] or f"{row.result.outcome}; {row.reason}"
+        return row.result.headline or f"{row.result.outcome}; {row.reason}"
 
     @property
     def notes(self) -> list[str]:

@@ -42,7 +42,7 @@ def _add_row(suite: ElementTree.Element, row: Row) -> None:
     properties = ElementTree.SubElement(case, "properties")
     for name, value in row.properties:
         ElementTree.SubElement(properties, "property", name=name, value=value)
-    cause = result.diagnosis.partition("\n")[0]
+    cause = result.headline
     if row.status is Status.KNOWN:
         _add(case, "skipped", "xfail", [f"known {result.outcome}: {cause}"])
     elif row.status is Status.SKIPPED:

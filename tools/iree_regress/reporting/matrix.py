@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from iree_regress.evaluation.result import Outcome
+from iree_regress.failures.failure import Outcome
 from iree_regress.records.proof import Proof, proof_of
 from iree_regress.records.record import Entry, Record, load_record
 from iree_regress.reporting.causes import command_of, is_loose, lane_command
@@ -112,10 +112,10 @@ def _life(id: str, rows: Sequence[Row], location: Location | None) -> Life:
 
 
 def _lines(id: str, record: Record, rows: Sequence[Row]) -> list[Line]:
-    lanes = {*record.lanes(), *(row.lane[1:] for row in rows)}
+    lanes = {*record.variants(), *(row.lane[1:] for row in rows)}
     lines = {lane: Line(*lane, lane_command(id, *lane)) for lane in sorted(lanes)}
     for entry in record.entries:
-        lines[entry.lane].cells[entry.version.name] = _recorded(entry)
+        lines[entry.variant].cells[entry.version.name] = _recorded(entry)
     for row in rows:
         line = lines[row.lane[1:]]
         line.cells[row.result.iree] = _evaluated(row)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from iree_regress.evaluation.result import Failure, Outcome
+from iree_regress.failures.failure import Failure, Outcome
 
 _ISLAND = re.compile(r"\{\{(.*?\}*)\}\}")
 

@@ -1,9 +1,11 @@
 """The directives of a repro that apply to one target and version."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from iree_regress.failures.failure import Failure, Outcome, Stage
 from iree_regress.repro.conditions import MACHINE_FEATURES, Context, evaluate_list, holds
 from iree_regress.repro.directives import Directive, Limit, comma_list
 from iree_regress.repro.patterns import Symptom
@@ -34,6 +36,29 @@ class Recipe:
     xfail: bool
     excluded: str
     """The REQUIRES or UNSUPPORTED line that rules it out, if one does."""
+
+    def expects(self, failure: Failure) -> bool:
+        return any(symptom.matches(failure) for symptom in self.expectations)
+
+    def unexpected(self, found: Sequence[Failure], *, ran: bool) -> list[Failure]:
+        """Those that no EXPECT line asks for; with none, the first EXPECT line that is not met.
+
+        Without a run, nothing is known of the failures that are expected at run time.
+        """
+        unmet = [
+            Failure(Outcome.CHECK, Stage.EXPECT, (f"EXPECT: this should have failed with {each}",))
+            for each in self.expectations
+            if not any(map(each.matches, found)) and (ran or not each.outcome.needs_device)
+        ]
+        return [failure for failure in found if not self.expects(failure)] or unmet[:1]
+
+    def describes(self, failure: Failure) -> bool:
+        """Whether a BUG line does."""
+        return any(symptom.matches(failure) for symptom in self.bugs.values())
+
+    @property
+    def concerns_run_time(self) -> bool:
+        return any(s.outcome.needs_device for s in (*self.bugs.values(), *self.expectations))
 
     @property
     def excluded_by_machine(self) -> bool:

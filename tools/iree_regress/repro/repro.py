@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from iree_regress.evaluation.result import Outcome
+from iree_regress.failures.failure import Outcome
 from iree_regress.mlir import source
 from iree_regress.repro import substitutions
 from iree_regress.repro.directives import (

@@ -27,13 +27,13 @@ def headline(assessment: Assessment) -> str:
         remark = (
             "matches torch" if result.ran else "compiled, not run" if result.not_run else "pass"
         )
-    return f"{result.repro} [{variant}] {remark}"
+    return f"{result.repro} [{variant}] {remark}{' (emulator)' * result.emulated}"
 
 
 def details(job: Job, assessment: Assessment) -> list[str]:
     result = assessment.result
     lines = [
-        f"{assessment.status}: {assessment.reason}",
+        f"{assessment.label}: {assessment.reason}",
         *result.diagnosis.splitlines()[:_CAUSE_LINES],
     ]
     if result.commands:
@@ -44,13 +44,17 @@ def details(job: Job, assessment: Assessment) -> list[str]:
 
 
 def tally(run: Run) -> str:
-    counts = Counter(assessment.status for assessment in run.done.values())
-    parts = [f"{counts[status]} {status}" for status in Status if counts[status]]
+    counts = Counter(each.label for each in sorted(run.done.values(), key=_in_order))
+    parts = [f"{count} {label}" for label, count in counts.items()]
     if run.troubles:
         parts.append(f"{len(run.troubles)} stopped by a fault of the set-up")
     if run.interrupted:
         parts.append(f"interrupted after {len(run.done)} of {len(run.jobs)}")
     return ", ".join(parts)
+
+
+def _in_order(assessment: Assessment) -> int:
+    return list(Status).index(assessment.status)
 
 
 def trouble_lines(troubles: Iterable[Trouble]) -> list[str]:

@@ -1,10 +1,12 @@
 """A result with all that a later reader needs: its status, its boundary, and what to do next."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Self
 
-from iree_regress.evaluation.result import Outcome, Result
-from iree_regress.records.status import Assessment, Status
+from iree_regress.evaluation.result import Result
+from iree_regress.failures.fingerprint import as_recorded
+from iree_regress.records.status import Assessment, Status, label_of
 from iree_regress.running.explain import next_step
 from iree_regress.running.jobs import Job
 
@@ -51,6 +53,7 @@ class Row:
     since: str = ""
     """The day of the first run that had this finding."""
     boundary: Boundary | None = None
+    unrecorded: bool = False
 
     @classmethod
     def of(cls, job: Job, assessment: Assessment) -> Self:
@@ -63,6 +66,7 @@ class Row:
             job.repro.content_digest[:16],
             toolchain.version.name if toolchain.identity and published else toolchain.spec,
             tuple(next_step(job, assessment)),
+            unrecorded=assessment.unrecorded,
         )
 
     @property
@@ -84,26 +88,20 @@ class Row:
             ("target", result.target),
             ("iree", result.iree),
             ("ran", str(result.ran)),
+            ("ran_on", result.ran_on),
         ]
 
     @property
-    def first_error(self) -> str:
-        return self.result.signature or self.result.diagnosis.partition("\n")[0]
+    def label(self) -> str:
+        return label_of(self.status, unrecorded=self.unrecorded)
 
     @property
-    def cause(self) -> tuple[str, ...]:
-        """Equal for findings that look like one bug. Wrong values and fixes all look alike."""
+    def cause(self) -> Hashable:
+        """Equal for findings that look like one bug."""
         result = self.result
-        anonymous = result.outcome in (Outcome.WRONG, Outcome.PASS) or not self.first_error
-        failing_pass = [s for s in result.diagnosis.splitlines() if s.startswith("failing pass:")]
-        mark = result.repro if anonymous else self.first_error
-        return self.status, result.outcome, mark, *failing_pass[:1]
+        return self.label, result.fingerprint.cause or (result.outcome, result.repro)
 
     def repeats(self, earlier: "Row") -> bool:
         """Whether this is the same state of affairs as in an earlier run."""
-        now, then = self.result, earlier.result
-        return (
-            (self.status, now.outcome) == (earlier.status, then.outcome)
-            and self.first_error == earlier.first_error
-            and set(now.failing) <= set(then.failing)
-        )
+        now, then = self.result.fingerprint, earlier.result.fingerprint
+        return self.status is earlier.status and as_recorded(now, then, same_setting=False)

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from iree_regress.evaluation.evaluate import evaluate, make_plan
-from iree_regress.evaluation.result import Outcome, Result
+from iree_regress.evaluation.evaluate import evaluate
+from iree_regress.evaluation.plan import make_plan
+from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
+from iree_regress.failures.failure import Outcome
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.recipe import recipe_for
 from iree_regress.repro.repro import Repro

@@ -1,5 +1,6 @@
 """The caps on a child and its descendants, and telling one that is stuck from one that waits."""
 
+import resource
 import time
 from contextlib import suppress
 from functools import cache
@@ -16,6 +17,7 @@ _INTERVAL, _CLOSE_INTERVAL = 2.0, 0.25
 _IDLE_SECONDS = 1.0
 # A child that gets no turn is waited for this many time-outs, and for ten minutes at least.
 _PATIENCE, _LEAST_PATIENCE_SECONDS = 20, 600
+_STRICT_OVERCOMMIT = "2"
 _WANTS_A_TURN = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP, psutil.STATUS_STOPPED)
 
 
@@ -72,6 +74,19 @@ def family_of(pid: int) -> list[psutil.Process]:
         root = psutil.Process(pid)
         return [root, *root.children(recursive=True)]
     return []
+
+
+def only_absurd_allocations_fail(input_size: int) -> bool:
+    """Linux refuses an allocation only if that one alone exceeds all of its memory, unless it has
+    been told to be strict. No compiler needs that much for an input a hundredth of the size."""
+    limits = (resource.getrlimit(kind)[0] for kind in (resource.RLIMIT_AS, resource.RLIMIT_DATA))
+    with suppress(OSError):
+        return (
+            Path("/proc/sys/vm/overcommit_memory").read_text().strip() != _STRICT_OVERCOMMIT
+            and set(limits) == {resource.RLIM_INFINITY}
+            and 50 * input_size < _half_the_memory()
+        )
+    return False
 
 
 @cache

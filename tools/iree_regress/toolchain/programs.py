@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from iree_regress.failures.diagnosis import raise_if_set_up_failed
+from iree_regress.failures.output import raise_if_set_up_failed
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
 from iree_regress.toolchain import releases

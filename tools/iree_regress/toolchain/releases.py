@@ -85,8 +85,9 @@ BACKEND_FLAG = "--iree-hal-target-backends"
 PHASE_DUMP_FLAG = "--dump-compilation-phases-to"
 # Where this flag exists it is off by default, and a kernel that calls libm is left unlinked.
 ROCM_LINK_FLAG = "--iree-rocm-link-bc"
+KEEP_F64 = "--iree-input-demote-f64-to-f32=false"
 ELISION_FLAGS = ("--mlir-elide-resource-strings-if-larger", "--mlir-elide-elementsattrs-if-larger")
-# iree-run-module's help shows this once it can write raw bytes, the only way out for bf16 and f8.
+# iree-run-module's help shows this once it can write raw bytes, which bf16 and f8 need.
 RAW_OUTPUT_HELP = "--output=@file.bin"
 
 FIRST_WITH = {
@@ -100,6 +101,7 @@ FIRST_WITH = {
 LAST_WITH_GFX940 = Version.parse("3.2.0")
 FIRST_WITHOUT_GFX940 = Version.parse("3.3.0")  # which segfaults on it
 FIRST_TO_DETECT_TORCH = Version.parse("20231113.707")
+FIRST_TO_PRINT_BF16 = Version.parse("20231004.665")  # as numbers, and not as bytes
 FIRST_WITH_TORCH = Version.parse("20231004.665")
 
 

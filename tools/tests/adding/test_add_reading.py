@@ -15,7 +15,9 @@ from iree_regress.adding.find_version import Reported, find_day, find_version, n
 from iree_regress.adding.guises import other_guises
 from iree_regress.adding.material import Text
 from iree_regress.authoring.bug_pattern import pattern_for
-from iree_regress.evaluation.result import Outcome, Result
+from iree_regress.evaluation.result import Result
+from iree_regress.failures.failure import Outcome
+from iree_regress.records.format_1 import failures_in
 from iree_regress.repro.patterns import Symptom, compile_pattern
 from iree_regress.toolchain.releases import COMMITS, RELEASES
 from iree_regress.toolchain.versions import Version
@@ -49,7 +51,7 @@ def result(outcome, diagnosis, failing="compile", reproduced=False):
         Outcome(outcome),
         reproduced,
         diagnosis=diagnosis,
-        failing=(failing,),
+        failures=failures_in(Outcome(outcome), [failing], diagnosis),
     )
 
 

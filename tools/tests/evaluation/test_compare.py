@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis.extra.numpy import array_shapes, arrays
 from hypothesis.strategies import sampled_from
 
+from iree_regress.mlir.dtypes import dtype_named
 from iree_regress.reference.compare import mismatch, tolerance_for
-from iree_regress.reference.values import Values, dtype_named
+from iree_regress.reference.values import Values
 
 inf, nan = float("inf"), float("nan")
 
@@ -35,7 +36,7 @@ inf, nan = float("inf"), float("nan")
 )
 def test_one_element(dtype, actual, expected, agree):
     actual, expected = (np.array([value], dtype_named(dtype)) for value in (actual, expected))
-    assert (mismatch(actual, expected, tolerance_for(expected.dtype, None)) == "") == agree
+    assert (mismatch(actual, expected, tolerance_for(expected.dtype, None)) is None) == agree
 
 
 def test_a_relative_tolerance_does_not_blur_indices():
@@ -55,4 +56,4 @@ def test_stored_values_come_back_equal(tmp_path_factory, array):
     path.write_bytes(Values((array,), (array,), {0: array}).to_bytes())
     back = Values.read(path)
     for copy in (*back.arguments, *back.results, back.updated[0]):
-        assert mismatch(copy, array, (0, 0)) == ""
+        assert mismatch(copy, array, (0, 0)) is None

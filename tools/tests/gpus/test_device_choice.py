@@ -19,7 +19,8 @@ from stand_in_gpus import (
 from iree_regress.evaluation.session import Session
 from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.execution.device_listing import Listing, parse_dump
-from iree_regress.execution.devices import NoDevice, find_device
+from iree_regress.execution.devices import find_executor
+from iree_regress.execution.executor import NotRun
 from iree_regress.system.faults import Fault
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
@@ -59,7 +60,7 @@ def test_each_device_keeps_its_own_fields(chips, noise):
 def found(tmp_path, target, script, *devices):
     toolchain = Toolchain.folder(toolchain_with(tmp_path / "iree", script))
     with Session(devices=DeviceChoice.parse(devices)) as session:
-        return find_device(Target.parse(target), toolchain, session)
+        return find_executor(Target.parse(target), toolchain, session.devices, session)
 
 
 @pytest.mark.parametrize(("devices", "taken"), [((), "02"), (("hip://2", "hip://1"), "2")])
@@ -74,7 +75,7 @@ def test_only_devices_of_the_chip_are_taken(tmp_path, devices, taken):
 def test_sm_80_runs_only_where_there_is_room_for_it(tmp_path, capability, runs):
     skip_beside_a_real("cuda")
     script = f"{listing('cuda', cuda_entry(capability))}\n{ANSWERS}"
-    assert isinstance(found(tmp_path, "cuda:sm_80", script), NoDevice) != runs
+    assert isinstance(found(tmp_path, "cuda:sm_80", script), NotRun) != runs
 
 
 @pytest.mark.parametrize(

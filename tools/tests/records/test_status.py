@@ -3,36 +3,66 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from iree_regress.evaluation.result import Outcome, Result
+from iree_regress.evaluation.result import Result
+from iree_regress.failures.failure import Difference, Failure, Mismatch, Outcome, Stage
 from iree_regress.records.proof import proof_of
 from iree_regress.records.record import Entry, Record, in_order, load_record
 from iree_regress.records.recording import hidden_regressions, merged
 from iree_regress.records.status import assess
 from iree_regress.repro.repro import Repro
 
+
+def run_line(number, **more):
+    return Failure(Outcome.CHECK, Stage.RUN_LINE, ("no match",), number, **more)
+
+
+def error(message):
+    return {
+        "outcome": Outcome.ERROR,
+        "failures": (Failure(Outcome.ERROR, Stage.COMPILE, (message,)),),
+    }
+
+
+def wrong(
+    difference="elements", actual="2.0", number=0, *, described=True, ran_on="MI300X", **more
+):
+    how = Mismatch(Difference(difference), actual, "1.0", **{"differing": 3, "elements": 8} | more)
+    failure = Failure(Outcome.WRONG, Stage.RESULT, number=number, mismatch=how, described=described)
+    return {
+        "outcome": Outcome.WRONG,
+        "reproduced": described,
+        "bugs": (1,) * described,
+        "ran_on": ran_on,
+        "failures": (failure,),
+    }
+
+
+BUG = {"outcome": Outcome.CHECK, "reproduced": True, "bugs": (1,)}
 KINDS = {
-    "pass": {"outcome": Outcome.PASS, "ran": True},
+    "pass": {"outcome": Outcome.PASS, "ran_on": "MI300X"},
+    "emulated-pass": {"outcome": Outcome.PASS, "ran_on": "emulator"},
+    "loads": {"outcome": Outcome.PASS},
     "not-run": {"outcome": Outcome.PASS, "not_run": "no device"},
     "refused": {"outcome": Outcome.UNSUPPORTED},
-    "bug": {"outcome": Outcome.CHECK, "reproduced": True, "bugs": (1,), "failing": ("RUN 1",)},
-    "bug+": {
-        "outcome": Outcome.CHECK,
-        "reproduced": True,
-        "bugs": (1,),
-        "failing": ("RUN 1", "RUN 2"),
-    },
-    "other": {"outcome": Outcome.ERROR, "failing": ("compile",), "signature": "one"},
-    "another": {"outcome": Outcome.ERROR, "failing": ("compile",), "signature": "two"},
-    "wrong": {
-        "outcome": Outcome.WRONG,
-        "reproduced": True,
-        "bugs": (1,),
-        "ran": True,
-        "failing": ("result 0",),
-    },
+    "bug": BUG | {"failures": (run_line(1),)},
+    "bug+": BUG | {"failures": (run_line(1), run_line(2))},
+    "other": error("one"),
+    "another": error("two"),
+    "wrong": wrong(),
+    "rounded": wrong(actual="2.001"),
+    "other-value": wrong(actual="7.0"),
+    "more-elements": wrong(differing=8),
+    "other-result": wrong(number=1),
+    "nan": wrong("nan", "nan"),
+    "shape": wrong("shape", "[2]"),
+    "dtype": wrong("dtype", "f16"),
+    "garbage": wrong("nan", "nan", varies=True),
+    "undescribed": wrong(described=False),
+    "emulated-wrong": wrong(ran_on="emulator"),
+    "race": wrong(ran_on="emulator", varies=True),
 }
 
 
@@ -71,6 +101,22 @@ def record_of(kinds):
         ("wrong", "not-run", 2, "skipped"),
         ("bug", "not-run", 2, "fixed"),
         ("wrong", "other", 2, "changed"),
+        ("wrong", "rounded", 9, "known"),
+        *(
+            ("wrong", kind, 2, "changed")
+            for kind in ("other-value", "more-elements", "other-result", "nan", "shape", "dtype")
+        ),
+        ("garbage", "other-value", 2, "known"),
+        ("garbage", "shape", 2, "changed"),
+        ("not-run", "emulated-wrong", 2, "known"),
+        ("not-run", "undescribed", 2, "regressed"),
+        ("loads", "wrong", 2, "regressed"),
+        ("not-run emulated-pass", "emulated-wrong", 5, "regressed"),
+        ("other", "emulated-wrong", 2, "changed"),
+        ("wrong", "emulated-pass", 2, "skipped"),
+        ("emulated-wrong", "emulated-pass", 4, "fixed"),
+        ("emulated-wrong", "pass", 2, "fixed"),
+        ("race", "pass", 2, "skipped"),
     ],
 )
 def test_status(recorded, kind, minor, status):
@@ -101,13 +147,17 @@ def test_a_failure_is_green_only_beside_a_like_failure(history, kind, minor):
     assert (status == "ok") <= (new.outcome == "pass")
     if new.outcome.is_failure and not status.fails_the_run:
         ends = [min(max(position, 1), len(history)) for position in (minor // 2, (minor + 1) // 2)]
-        assert new.outcome in {KINDS[history[end - 1]]["outcome"] for end in ends}
+        beside = {history[end - 1] for end in ends}
+        is_first_execution = "not-run" in beside and new.outcome == "wrong" and new.reproduced
+        assert is_first_execution or new.outcome in {KINDS[each]["outcome"] for each in beside}
 
 
 @given(histories, kinds, st.integers(0, 12))
 def test_what_was_just_recorded_is_as_expected_unless_stale(history, kind, minor):
     new = result(kind, minor)
-    status = assess(new, merged(record_of(history), [new], "digest")).status
+    record = merged(record_of(history), [new], "digest")
+    assume(Entry.of(new) in record.entries or not new.emulated)
+    status = assess(new, record).status
     assert status in ("ok", "known", "skipped", "stale")
 
 
@@ -118,9 +168,26 @@ def test_a_regression_after_the_newest_pass_needs_accept(history, kind, later):
     assert needs_accept == (new.outcome.is_failure or (kind == "refused" and not later))
 
 
-def test_a_result_that_was_not_run_never_replaces_one_that_was():
-    record = merged(record_of(["wrong"]), [result("not-run", 2)], "digest")
-    assert [entry.outcome for entry in record.entries] == ["wrong"]
+@pytest.mark.parametrize(
+    ("old", "new", "outcome"),
+    [
+        ("wrong", "not-run", "wrong"),
+        ("emulated-wrong", "not-run", "wrong"),
+        ("wrong", "emulated-pass", "wrong"),
+        ("emulated-wrong", "pass", "pass"),
+        ("not-run", "emulated-wrong", "wrong"),
+    ],
+)
+def test_weaker_evidence_never_replaces_stronger(old, new, outcome):
+    record = merged(record_of([old]), [result(new, 2)], "digest")
+    assert [entry.outcome for entry in record.entries] == [outcome]
+
+
+@pytest.mark.parametrize(
+    ("recorded", "label"), [("", "fails"), ("not-run", "fails"), ("pass", "regressed")]
+)
+def test_only_what_once_passed_has_regressed(recorded, label):
+    assert assess(result("undescribed", 2), record_of(recorded.split())).label == label
 
 
 @given(histories)
@@ -136,7 +203,7 @@ def test_a_record_reads_back_as_written(tmp_path_factory, history):
     [
         (result("pass", 4), "proven"),
         (result("not-run", 4), "open"),
-        (result("pass", 4, ran=False, diagnosis="as expected: error: refused"), "proven"),
+        (result("pass", 4, ran_on="", diagnosis="as expected: error: refused"), "proven"),
     ],
 )
 def test_what_shows_that_a_wrong_result_is_fixed(project, later, proof):

@@ -91,7 +91,11 @@ def test_another_failure_does_not_take_the_place_of_the_bug(project):
     assert (ran.code, ran.json["ops_after"]) == (0, 1), ran.text
     assert "torch.aten.mm" not in output.read_text()
     last = result_of(output)
-    assert (last.outcome, "made.up" in last.signature, last.reproduced) == ("error", True, True)
+    assert (last.outcome, "made.up" in last.fingerprint.signature, last.reproduced) == (
+        "error",
+        True,
+        True,
+    )
 
 
 def test_a_wrong_result_is_cut_at_its_op_with_the_real_values(project):

@@ -9,7 +9,7 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
-from iree_regress.failures import diagnosis
+from iree_regress.failures.output import messages, raise_if_set_up_failed
 from iree_regress.mlir import source
 from iree_regress.reducing.program import generic_form
 from iree_regress.reducing.program.ir import Op
@@ -35,7 +35,7 @@ class Mlir:
         path = _tidy(path, printed.parent)
         finished = self._reprint(path, printed, "--mlir-print-op-generic")
         if not finished.ok:
-            reason = next(iter(diagnosis.messages(finished.output)), "the parser crashed")
+            reason = next(iter(messages(finished.output)), "the parser crashed")
             raise Fault(f"only a program that parses and verifies can be reduced: {reason}")
         with printed.open(encoding="utf-8", errors="replace") as file:
             ops = "".join(iter(lambda: _line_of_ops(file.readline()), ""))
@@ -79,7 +79,7 @@ class Mlir:
             timeout=_SECONDS,
         )
         if not finished.ok:
-            diagnosis.raise_if_set_up_failed(finished.output, "iree-compile")
+            raise_if_set_up_failed(finished.output, "iree-compile")
         return finished
 
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from iree_regress.reference.values import dtype_named
+from iree_regress.mlir.dtypes import dtype_named
 
 _BUILTIN = re.compile(r"tensor<((?:[\d?]+x)*)([a-z]\w*(?:<\w+>)?)[,>]")
 _TORCH = re.compile(r"!torch\.vtensor<\[([\d?,]*)\],([a-z]\w*(?:<\w+>)?)>")

@@ -1,12 +1,15 @@
-"""From a program's output to the few lines that say what went wrong."""
+"""From what a program printed to a Failure, or to a Fault where the machine is to blame."""
 
 import re
+import signal
 from collections.abc import Iterator
 
+from iree_regress.failures.failure import Failure, Outcome, Stage
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
+from iree_regress.system.process_watch import only_absurd_allocations_fail
 
-DIAGNOSIS_LIMIT = 4000
+_MOST_MESSAGES = 100
 _LINE_LIMIT = 600
 _LINES_AT_EACH_END = 30_000
 
@@ -14,11 +17,12 @@ _SET_UP_TROUBLE = re.compile(
     r"No space left on device|Disk quota exceeded|File too large"
     r"|IO failure on output stream(?!: Bad address)"  # That one is a wild pointer of IREE's.
     r"|failed to create temporary file|Too many open files|Read-only file system"
-    r"|Cannot allocate memory|std::bad_alloc|LLVM ERROR: out of memory"
+    r"|Cannot allocate memory"
     r"|error while loading shared libraries|fork: .*Resource temporarily unavailable"
     r"|RESOURCE_EXHAUSTED; (?:libc|system) allocator failed"
     r"|cannot map zero-fill pages|failed to map segment|pthread_create failed"
 )
+_OUT_OF_MEMORY = re.compile(r"std::bad_alloc|LLVM ERROR: out of memory")
 # The compiler starts its linker through a shell, and prints the status as `system` returns it.
 _LINKER_STATUS = re.compile(r"^Linking failed; .* exit code (-?\d+)", re.MULTILINE)
 _OUTSIDE = [int(number) for number in process.OUTSIDE_SIGNALS]
@@ -33,6 +37,7 @@ _UNKNOWN_TO_RELEASE = re.compile(
     r"|Unknown (?:HIP|ROCM|CUDA) target|target backend '[\w-]+' not registered"
 )
 _LOCATED = re.compile(r"^.*?:\d+(?::\d+)?: (?=(?:error|warning|note|remark): )")
+_ERROR_PLACE = re.compile(r"^(.{1,4096}?:\d+):\d+: error: ", re.MULTILINE)
 _DUMP_BANNER = re.compile(r"// -----// IR Dump (?:Before|After) ")
 _NOISE = re.compile(
     r"\s*#?\d+\s.*0x[0-9a-f]{6,}|Stack dump|0\.\tProgram arguments|Please report issues"
@@ -47,11 +52,27 @@ _PASS_NAMES = (
 )
 
 
-def raise_if_set_up_failed(output: str, program: str) -> None:
-    if _SET_UP_TROUBLE.search(output):
+def failure_of(stage: Stage, program: str, finished: process.Finished, timeout: float) -> Failure:
+    """A hang, a crash or an error, by the way in which the program ended."""
+    said = tuple(messages(finished.output)[:_MOST_MESSAGES])
+    if finished.timed_out:
+        return Failure(Outcome.HANG, stage, program=program, timeout=timeout)
+    if finished.crashed:
+        name = signal.Signals(-finished.status).name
+        return Failure(Outcome.CRASH, stage, said, program=program, signal=name)
+    said = said or (f"{program} exited with status {finished.status} and no message",)
+    locations = tuple(dict.fromkeys(_error_places(finished.output)))[:_MOST_MESSAGES]
+    return Failure(Outcome.ERROR, stage, said, program=program, locations=locations)
+
+
+def raise_if_set_up_failed(output: str, program: str, input_size: int | None = None) -> None:
+    """`input_size` is that of the program that a compiler was given."""
+    absurd = input_size is not None and only_absurd_allocations_fail(input_size)
+    if _SET_UP_TROUBLE.search(output) or _OUT_OF_MEMORY.search(output):
         for line in messages(output):
+            ours = _SET_UP_TROUBLE.search(line) or (_OUT_OF_MEMORY.search(line) and not absurd)
             # One crash prints the C library's memory, with every error text in it.
-            if _SET_UP_TROUBLE.search(line) and line.isprintable():
+            if ours and line.isprintable():
                 raise Fault(f"{program} failed because of this machine, not IREE: {line}")
     if (link := _LINKER_STATUS.search(output)) and int(link[1]) in _LINKER_TROUBLE:
         command = output[link.end() :].lstrip(":\n").partition("\n")[0].partition(" -")[0]
@@ -77,20 +98,8 @@ def messages(output: str) -> list[str]:
     return sorted(lines[first:] + lines[:first], key=lambda line: line.startswith("warning: "))
 
 
-def without_source_location(line: str) -> str:
-    return re.sub(r"^\S+\.(?:c|cc|h|inl):\d+: ", "", line)
-
-
-def compose(*lines: str) -> str:
-    text = "\n".join(filter(None, lines))
-    return text if len(text) <= DIAGNOSIS_LIMIT else f"{text[: DIAGNOSIS_LIMIT - 6]} [...]"
-
-
-def signature(diagnosis: str) -> str:
-    """The first line, paths and numbers aside."""
-    line = diagnosis.partition("\n")[0][:300]
-    line = re.sub(r"[^\s'\"`(]*/[^\s'\"`)]+", "PATH", line)
-    return re.sub(r"0x[0-9a-fA-F]+|-?\d+(?:\.\d+)?(?:e[-+]?\d+)?", "N", line)
+def _error_places(output: str) -> Iterator[str]:
+    return (place.rpartition("/")[2] for place in _ERROR_PLACE.findall(output))
 
 
 def _is_error(line: str) -> bool:

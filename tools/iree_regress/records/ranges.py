@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Sequence
 
-from iree_regress.evaluation.result import Outcome
+from iree_regress.failures.failure import Outcome
 from iree_regress.records.record import Entry
 from iree_regress.toolchain.releases import RELEASES
 from iree_regress.toolchain.versions import Version
@@ -23,7 +23,7 @@ def version_ranges(versions: Iterable[Version]) -> str:
 
 def history_lines(lane: Sequence[Entry]) -> list[str]:
     def sameness(entry: Entry) -> object:
-        return entry.outcome, entry.reproduced, entry.bugs or entry.signature, entry.ran
+        return entry.fingerprint.bug, entry.reproduced, entry.ran_on
 
     lines = []
     for _, group in itertools.groupby(lane, sameness):
@@ -34,7 +34,8 @@ def history_lines(lane: Sequence[Entry]) -> list[str]:
         else:
             mark = "[reproduced] " if last.reproduced else ""
             remark = mark + last.diagnosis.partition("\n")[0][:110]
-        chips = ", ".join(dict.fromkeys(entry.chip for entry in entries if entry.chip))
+        places = [*(entry.chip for entry in entries if entry.chip), *["emulator"] * last.emulated]
+        chips = ", ".join(dict.fromkeys(places))
         where = f" ({chips})" if chips and last.outcome is not Outcome.UNSUPPORTED else ""
         lines.append(
             f"{span(entries[0].version, last.version):<28} {last.outcome:<11} {remark}{where}"

@@ -1,0 +1,167 @@
+"""One thing that went wrong. Its text is made from it, and is never read back."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+DIAGNOSIS_LIMIT = 4000
+EMULATED = "note: seen on the MI300 emulator, not on a GPU"
+RACE = "note: a race: the values depend on the order in which the waves run"
+
+_OP = re.compile(r"'(\w+\.[\w.]+)' op |operation '(\w+\.[\w.]+)'")
+
+
+class Outcome(StrEnum):
+    """Of several, the first in this order is the outcome."""
+
+    UNSUPPORTED = "unsupported"
+    CRASH = "crash"
+    HANG = "hang"
+    ERROR = "error"
+    RUN_ERROR = "run-error"
+    WRONG = "wrong"
+    CHECK = "check"
+    PASS = "pass"
+
+    @property
+    def is_failure(self) -> bool:
+        return self not in (Outcome.UNSUPPORTED, Outcome.PASS)
+
+    @property
+    def needs_device(self) -> bool:
+        return self in (Outcome.RUN_ERROR, Outcome.WRONG)
+
+
+class Stage(StrEnum):
+    """The step of an evaluation in which a failure shows."""
+
+    INPUT = "INPUT"
+    COMPILE = "compile"
+    LIMIT = "LIMIT"
+    RUN_LINE = "RUN"
+    EXECUTION = "run"
+    RESULT = "result"
+    ARGUMENT = "argument"
+    EXPECT = "EXPECT"
+
+
+class Difference(StrEnum):
+    """The way in which a value is wrong."""
+
+    COUNT = "count"
+    SHAPE = "shape"
+    DTYPE = "dtype"
+    NAN = "nan"
+    INFINITY = "infinity"
+    ELEMENTS = "elements"
+
+    @property
+    def is_of_elements(self) -> bool:
+        return self in (Difference.NAN, Difference.INFINITY, Difference.ELEMENTS)
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    difference: Difference
+    actual: str
+    """The count of results, the shape, the dtype, or the worst element."""
+    expected: str
+    differing: int = 0
+    elements: int = 0
+    at: tuple[int, ...] = ()
+    tolerance: str = ""
+    varies: bool = False
+    """Another run gave other values, as a read of uninitialised memory or a race does."""
+
+    @property
+    def summary(self) -> str:
+        """Without the worst element, which may differ between machines."""
+        if self.difference.is_of_elements:
+            return f"{self.differing} of {self.elements} elements differ"
+        what = "" if self.difference is Difference.COUNT else f"{self.difference} "
+        return f"{what}{self.actual}, expected {self.expected}"
+
+    def __str__(self) -> str:
+        if not self.difference.is_of_elements:
+            return self.summary
+        return (
+            f"{self.summary}; the worst, at {list(self.at)}, is {self.actual}, "
+            f"expected {self.expected} (tolerance: {self.tolerance})"
+        )
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An evaluation may find several."""
+
+    outcome: Outcome
+    stage: Stage
+    messages: tuple[str, ...] = ()
+    """What the program said, errors first, with no file names, echoed source or stack frames."""
+    number: int | None = None
+    """Which RUN line, counted from 1; which result or argument, counted from 0."""
+    name: str = ""
+    """A limit's metric, or the name that the program gives a value."""
+    program: str = ""
+    """The one that failed."""
+    signal: str = ""
+    """The one that it died of."""
+    timeout: float = 0.0
+    """The seconds after which it was ended, if it ran out of time."""
+    failing_pass: str = ""
+    locations: tuple[str, ...] = ()
+    """FILE:LINE of each error that has a place in the source."""
+    mismatch: Mismatch | None = None
+    refused: bool = False
+    """The release does not know the flag, syntax or op, so this says nothing of the bug."""
+    described: bool = False
+    """A BUG line matches it."""
+    emulated: bool = False
+    race: bool = False
+    command: str = ""
+
+    @property
+    def subject(self) -> str:
+        """What failed: `compile`, `INPUT`, `run`, `result 0`, `RUN 1`, a limit's metric."""
+        if self.stage is Stage.LIMIT:
+            return self.name
+        if self.mismatch and self.mismatch.difference is Difference.COUNT:
+            return "result count"
+        return str(self.stage) if self.number is None else f"{self.stage} {self.number}"
+
+    @property
+    def op(self) -> str:
+        """The first that the compiler's messages name."""
+        found = next(filter(None, map(_OP.search, self.messages)), None)
+        return found[1] or found[2] if found else ""
+
+    @property
+    def headline(self) -> str:
+        """The cause, in one line."""
+        return self._lines()[0]
+
+    @property
+    def diagnosis(self) -> str:
+        """The text that BUG and EXPECT patterns match. docs/repros.md promises its wording."""
+        return bounded(
+            "\n".join([*self._lines(), *[RACE] * self.race, *[EMULATED] * self.emulated])
+        )
+
+    def _lines(self) -> list[str]:
+        place = f" in pass {self.failing_pass}" if self.failing_pass else ""
+        if self.mismatch:
+            name = f" ({self.name})" if self.name else ""
+            return [f"{self.subject}{name}: {self.mismatch}"]
+        if self.timeout:
+            return [f"{self.program} timed out after {self.timeout:g} s{place}"]
+        if self.signal:
+            # The signal differs between runs of one wild access, so it stays off the first line.
+            return [f"{self.program} crashed{place}", *self.messages, f"signal: {self.signal}"]
+        first, *rest = self.messages or (str(self.outcome),)
+        if self.stage is Stage.RUN_LINE:
+            first = f"{self.subject} failed: {first}"
+        return [first, *[f"failing pass: {self.failing_pass}"] * bool(place), *rest]
+
+
+def bounded(text: str) -> str:
+    return text if len(text) <= DIAGNOSIS_LIMIT else f"{text[: DIAGNOSIS_LIMIT - 6]} [...]"

@@ -1,0 +1,27 @@
+"""Reading the JSON that this package stores. Each file has a format number."""
+
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from iree_regress.system.faults import Fault
+
+T = TypeVar("T")
+
+
+class NewerFormat(Fault):
+    """Such a file is never replaced."""
+
+
+class _Numbered(msgspec.Struct):
+    format: int
+
+
+def decode(data: bytes, kind: type[T], newest: int, path: Path) -> T:
+    """Keys that a later release added are passed over. Damage raises a ValueError that names the
+    place in the file."""
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    if msgspec.json.decode(data, type=_Numbered).format > newest:
+        raise NewerFormat(f"{path} is from a newer iree-regress: upgrade to read it")
+    return msgspec.json.decode(data, type=kind)
