@@ -9,10 +9,10 @@ import random
 from dataclasses import replace
 from pathlib import Path
 
+from iree_regress.authoring.header import Header
 from iree_regress.evaluation.session import Session
 from iree_regress.reducing.bench import Bench
 from iree_regress.reducing.candidate import Candidate
-from iree_regress.reducing.header import Header
 from iree_regress.reducing.passes.structure import inline_calls
 from iree_regress.reducing.program import generic_form
 from iree_regress.reducing.program.functions import entry_points, rebuilt, returned

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from iree_regress.authoring.header import Header
 from iree_regress.evaluation.comparing import entry_of, module_of
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.observing import build_module, workspace_for
@@ -18,7 +19,6 @@ from iree_regress.execution.calls import Call, Outputs, execute
 from iree_regress.execution.executor import NotRun
 from iree_regress.failures.failure import Failure
 from iree_regress.reducing.candidate import Candidate
-from iree_regress.reducing.header import Header
 from iree_regress.reducing.program import resources
 from iree_regress.reducing.program.mlir import Mlir
 from iree_regress.reducing.program.names import with_readable_names

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from iree_regress.authoring.bug_pattern import bug_symptom
+from iree_regress.authoring.header import Header
 from iree_regress.evaluation.plan import Plan, make_plan
 from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
@@ -14,7 +15,6 @@ from iree_regress.failures.failure import Outcome
 from iree_regress.records.proof import fails_on
 from iree_regress.records.record import load_record
 from iree_regress.reducing.bench import evaluated
-from iree_regress.reducing.header import Header
 from iree_regress.reducing.program.mlir import Mlir
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.patterns import Symptom

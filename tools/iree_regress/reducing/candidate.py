@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from iree_regress.reducing.header import Header
+from iree_regress.authoring.header import Header
 from iree_regress.reducing.program import generic_form
 from iree_regress.reducing.program.functions import tidied
 from iree_regress.reducing.program.ir import Op, count_ops

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from iree_regress.authoring.header import Header
 from iree_regress.reducing.bug import VALUE, Bug
 from iree_regress.reducing.expectation import OPENING
-from iree_regress.reducing.header import Header
 from iree_regress.reducing.judge import Finding
 from iree_regress.repro.digests import files_used
 from iree_regress.repro.repro import Repro

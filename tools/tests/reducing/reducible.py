@@ -6,10 +6,10 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
+from iree_regress.authoring.header import Header
 from iree_regress.evaluation.session import Session
 from iree_regress.reducing.bench import Bench
 from iree_regress.reducing.candidate import Candidate
-from iree_regress.reducing.header import Header
 from iree_regress.reducing.program.generic_form import function_type
 from iree_regress.reducing.program.ir import Block, Op, Value, new_id
 from iree_regress.reducing.program.mlir import Mlir
