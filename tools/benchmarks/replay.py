@@ -11,9 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from iree_regress.records.record import Entry, Record, load_record
+from iree_regress.records.results_file import read_results
+from iree_regress.records.rows import Row
 from iree_regress.repro.corpus import default_corpus, load_repro
-from iree_regress.running.results_file import read_results
-from iree_regress.running.rows import Row
 from iree_regress.toolchain.versions import Version
 
 

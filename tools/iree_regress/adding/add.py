@@ -18,9 +18,10 @@ from iree_regress.failures.failure import Outcome
 from iree_regress.linting.lint import lint
 from iree_regress.records.record import load_record
 from iree_regress.repro.repro import Repro
-from iree_regress.running.explain import shown_path
-from iree_regress.running.results_file import run_to_json, write_json
+from iree_regress.running.results import results_of
 from iree_regress.system.faults import Fault
+from iree_regress.system.formats import write_json
+from iree_regress.system.suggestions import shown_path
 from iree_regress.toolchain.targets import DEFAULT_TARGETS, NO_TARGET, Target
 from iree_regress.toolchain.toolchain import Toolchain
 
@@ -160,7 +161,7 @@ class Addition:
         staged, run = sweep.record(draft, self.scratch, self.reading.id, corpus)
         written = landing.land(staged, corpus)
         if self.choices.json_file:
-            write_json(self.choices.json_file, run_to_json(run))
+            write_json(self.choices.json_file, results_of(run).to_json())
         self._conclude(draft, Repro.load(written[0], staged.id, corpus), written)
 
     def _conclude(self, draft: Draft, repro: Repro, written: Sequence[Path]) -> None:

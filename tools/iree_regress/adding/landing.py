@@ -16,9 +16,9 @@ from iree_regress.records.record import Record
 from iree_regress.records.recording import record_results, record_values
 from iree_regress.repro.corpus import check_writable, find_repros, load_all
 from iree_regress.repro.repro import Repro
-from iree_regress.running.explain import trouble_lines
 from iree_regress.running.jobs import Matrix
 from iree_regress.running.runner import Run, run_jobs
+from iree_regress.running.wording import fault_lines
 from iree_regress.system.faults import Fault
 from iree_regress.system.locks import locked
 from iree_regress.system.progress import notice
@@ -64,8 +64,8 @@ class Sweep:
         run_jobs(run, self.session, self.workers)
         if run.interrupted:
             raise KeyboardInterrupt
-        if run.troubles:
-            cause = "\n".join(trouble_lines(run.troubles)).removeprefix("error: ")
+        if run.faults:
+            cause = "\n".join(fault_lines(run.faults)).removeprefix("error: ")
             raise Fault(f"the sweep did not finish, so nothing was written\n{cause}")
         return run
 

@@ -19,9 +19,9 @@ from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
 from iree_regress.failures.failure import Outcome
 from iree_regress.repro.repro import Repro
-from iree_regress.running.explain import shown_path
 from iree_regress.running.targets import fixed_chip
 from iree_regress.system.faults import Fault
+from iree_regress.system.suggestions import shown_path
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 

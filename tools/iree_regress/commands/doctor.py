@@ -21,8 +21,8 @@ from iree_regress.reference.values import Values
 from iree_regress.repro.corpus import default_corpus, find_repros
 from iree_regress.repro.digests import reference_digest
 from iree_regress.repro.repro import Repro
-from iree_regress.running.results_file import write_json
 from iree_regress.system.faults import Fault
+from iree_regress.system.formats import write_json
 from iree_regress.system.settings import cache_folder
 from iree_regress.toolchain import store
 from iree_regress.toolchain.programs import PROBE_PROGRAM

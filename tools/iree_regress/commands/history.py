@@ -18,12 +18,13 @@ from iree_regress.records.recording import record_results, record_values
 from iree_regress.records.verifying import departure_from_record, departures_from_torch
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.repro.repro import Repro
-from iree_regress.running.explain import tally
 from iree_regress.running.jobs import plan_jobs, resolve_lanes
-from iree_regress.running.results_file import run_to_json, write_json
+from iree_regress.running.results import results_of
 from iree_regress.running.runner import Run, default_workers, run_jobs
 from iree_regress.running.suites import Lane, Suite
+from iree_regress.running.wording import tally
 from iree_regress.system.faults import Fault
+from iree_regress.system.formats import write_json
 
 
 @click.command("history")
@@ -66,7 +67,7 @@ def command(
         raise click.UsageError("name a repro or a folder; `repros` is the whole corpus")
     lane = Lane(iree=("all",)).overridden(paths, targets, iree, flags)
     run = Run(*plan_jobs(resolve_lanes(Suite(), [lane]), keyword))
-    if not run.jobs and not run.troubles:
+    if not run.jobs and not run.faults:
         raise Fault("nothing to evaluate: no repro fits these paths, words and targets")
     choice = DeviceChoice.parse(devices, required, (job.target for job in run.jobs))
     repros = list({job.path: job.repro for job in run.jobs}.values())
@@ -80,7 +81,7 @@ def command(
     with Session(use_cache=not (no_cache or verify), devices=choice) as session:
         run_jobs(run, session, workers or default_workers())
     if json_file:
-        write_json(json_file, run_to_json(run))
+        write_json(json_file, results_of(run).to_json())
     findings = []
     for _, group in itertools.groupby(run.assessed, lambda pair: pair[0].path):
         jobs, assessments = zip(*group, strict=True)
@@ -98,7 +99,7 @@ def command(
         say(finding)
     if run.interrupted:
         say(tally(run))
-    elif verify and not findings and not run.troubles:
+    elif verify and not findings and not run.faults:
         say(f"golden/ agrees with {len(run.done)} fresh results")
     sys.exit(exit_code(run, FINDING if findings else 0))
 

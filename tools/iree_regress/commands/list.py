@@ -14,8 +14,8 @@ from iree_regress.records.ranges import version_ranges
 from iree_regress.records.record import load_record
 from iree_regress.reporting.catalogue import catalogue
 from iree_regress.repro.corpus import find_repros, load_all
-from iree_regress.running.results_file import write_json
 from iree_regress.system.files import write_atomically
+from iree_regress.system.formats import write_json
 
 
 @click.command("list")

@@ -17,10 +17,11 @@ from iree_regress.evaluation.session import Session
 from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.failures.failure import Outcome
 from iree_regress.records.result_json import result_to_json
+from iree_regress.records.results_file import FORMAT
 from iree_regress.repro.corpus import load_repro
 from iree_regress.running.jobs import check_flags, with_absolute_path
-from iree_regress.running.results_file import FORMAT, write_json
 from iree_regress.running.targets import failures_on, targets_for
+from iree_regress.system.formats import write_json
 from iree_regress.toolchain.selection import select_toolchain
 
 SKIP = 125  # git's code for a commit that cannot be tested

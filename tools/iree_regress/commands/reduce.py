@@ -9,10 +9,11 @@ import click
 
 from iree_regress.commands import INTERRUPTED, options
 from iree_regress.commands.terminal import say
+from iree_regress.records.results_file import FORMAT
 from iree_regress.reducing.reduce import reduce_repro
 from iree_regress.repro.corpus import load_repro
 from iree_regress.running.jobs import check_flags, with_absolute_path
-from iree_regress.running.results_file import FORMAT, write_json
+from iree_regress.system.formats import write_json
 from iree_regress.toolchain.selection import select_toolchain
 from iree_regress.toolchain.targets import NO_TARGET, Target
 

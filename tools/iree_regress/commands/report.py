@@ -8,13 +8,14 @@ import click
 
 from iree_regress.commands import FAULT, FINDING, options
 from iree_regress.commands.terminal import paint, say
+from iree_regress.records.baseline import Baseline
+from iree_regress.records.results_file import read_results, result_files
 from iree_regress.reporting.junit import junit
 from iree_regress.reporting.report import Report
 from iree_regress.reporting.summary import markdown
-from iree_regress.running.baseline import Baseline
-from iree_regress.running.results_file import read_results, result_files, write_json
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import write_atomically
+from iree_regress.system.formats import write_json
 
 
 @click.command("report")

@@ -12,17 +12,19 @@ from iree_regress.commands.terminal import exit_code, paint, say
 from iree_regress.evaluation.session import Session
 from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.nightly.follow_up import follow_up
+from iree_regress.records.baseline import Baseline
+from iree_regress.records.results_file import JobFault, Results, Shard
 from iree_regress.records.status import Assessment, Status
 from iree_regress.reporting.junit import junit
-from iree_regress.running import explain, live_torch
-from iree_regress.running.baseline import Baseline
-from iree_regress.running.jobs import Job, Trouble, plan_jobs, resolve_lanes
-from iree_regress.running.results_file import Results, write_json
+from iree_regress.running import live_torch, wording
+from iree_regress.running.jobs import Job, plan_jobs, resolve_lanes
+from iree_regress.running.results import results_of
 from iree_regress.running.runner import Run, default_workers, run_jobs
-from iree_regress.running.shards import Shard
+from iree_regress.running.shards import take_share
 from iree_regress.running.suites import Suite, load_suite
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import write_atomically
+from iree_regress.system.formats import write_json
 
 _COLOURS = {Status.OK: "green", Status.KNOWN: "yellow", Status.SKIPPED: "cyan"}
 
@@ -88,18 +90,18 @@ def command(
         _write(Results(interrupted=True), suite_name, shard, *earlier)
         suite = load_suite(suite_name) if suite_name else Suite()
         lanes = [lane.overridden(paths, targets, iree, flags) for lane in suite.lanes]
-        whole, troubles = plan_jobs(resolve_lanes(suite, lanes), keyword)
-        if not whole and not troubles:
+        whole, faults = plan_jobs(resolve_lanes(suite, lanes), keyword)
+        if not whole and not faults:
             raise Fault("nothing to evaluate: no repro fits these paths, words, tags and targets")
         choice = DeviceChoice.parse(devices, required, (job.target for job in whole))
         choice = choice.requiring(suite.require_run)
     except Fault as fault:
         # The report has to learn of it.
-        stopped = Results.of(Run([], [Trouble("", str(fault))]))
+        stopped = results_of(Run([], [JobFault("", str(fault))]))
         _write(stopped, suite_name, shard, *outputs)
         raise
-    shard, share = shard.take(whole) if shard else (None, whole)
-    run = Run(share, troubles)
+    shard, share = take_share(shard, whole) if shard else (None, whole)
+    run = Run(share, faults)
     check_goldens = suite.live_torch if check_goldens is None else check_goldens
     to_check = live_torch.repros_to_check(whole, share) if check_goldens else []
     budget = suite.triage_seconds if triage_seconds is None else triage_seconds
@@ -111,7 +113,7 @@ def command(
         results = follow_up(run, session, baseline, to_check, budget)
     _write(results, suite_name, shard, *outputs)
     _show_details(run, results, verbose)
-    tally = explain.tally(run) or "no job"
+    tally = wording.tally(run) or "no job"
     part = f" (shard {shard}: {len(share)} of {len(whole)} jobs)" if shard else ""
     say(f"\n{tally} in {time.monotonic() - started:.1f} s{part}")
     sys.exit(exit_code(run, FINDING if results.findings or results.departures else 0))
@@ -133,14 +135,14 @@ def _write(
 
 def _show_line(job: Job, assessment: Assessment) -> None:
     status = paint(f"{assessment.label:<9}", _COLOURS.get(assessment.status, "red"))
-    say(f"{status} {explain.headline(assessment)}")
+    say(f"{status} {wording.headline(assessment)}")
 
 
 def _show_details(run: Run, results: Results, verbose: bool) -> None:
     for (job, assessment), row in zip(run.assessed, results.results, strict=True):
         if assessment.status.fails_the_run or (verbose and assessment.status is Status.KNOWN):
-            say(f"\n{paint(explain.headline(assessment), _COLOURS.get(assessment.status, 'red'))}")
-            for line in explain.details(job, assessment):
+            say(f"\n{paint(wording.headline(assessment), _COLOURS.get(assessment.status, 'red'))}")
+            for line in wording.details(job, assessment):
                 say(f"  {line}")
             for line in row.boundary.lines if row.boundary else ():
                 say(f"  triage: {line}")

@@ -6,8 +6,8 @@ import sys
 import click
 
 from iree_regress.commands import FAULT, INTERRUPTED
-from iree_regress.running.explain import trouble_lines
 from iree_regress.running.runner import Run
+from iree_regress.running.wording import fault_lines
 
 
 def say(text: str = "", *, err: bool = False) -> None:
@@ -21,6 +21,6 @@ def paint(text: str, colour: str) -> str:
 
 def exit_code(run: Run, otherwise: int) -> int:
     """Tells the faults too. A run that did not finish is never green."""
-    for line in trouble_lines(run.troubles):
+    for line in fault_lines(run.faults):
         say(line, err=True)
-    return INTERRUPTED if run.interrupted else FAULT if run.troubles else otherwise
+    return INTERRUPTED if run.interrupted else FAULT if run.faults else otherwise

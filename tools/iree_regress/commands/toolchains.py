@@ -9,8 +9,8 @@ import click
 from iree_regress.commands import options
 from iree_regress.commands.terminal import say
 from iree_regress.evaluation.cache import results_folder
-from iree_regress.running.results_file import write_json
 from iree_regress.system.faults import Fault
+from iree_regress.system.formats import write_json
 from iree_regress.system.progress import progress
 from iree_regress.system.settings import cache_folder
 from iree_regress.toolchain import store

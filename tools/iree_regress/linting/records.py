@@ -7,7 +7,7 @@ from iree_regress.records.ranges import version_ranges
 from iree_regress.records.record import Record
 from iree_regress.repro.digests import repro_digest
 from iree_regress.repro.repro import Repro
-from iree_regress.running.explain import shown_path
+from iree_regress.system.suggestions import shown_path
 
 
 def record_problems(repro: Repro, record: Record) -> Iterator[str]:

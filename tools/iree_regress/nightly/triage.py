@@ -8,12 +8,12 @@ from dataclasses import replace
 from iree_regress.bisecting.findings import Bisection
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.session import Session
+from iree_regress.records.baseline import Baseline
+from iree_regress.records.rows import Boundary, Row
 from iree_regress.records.status import Assessment, Status
-from iree_regress.running.baseline import Baseline
-from iree_regress.running.explain import command_for
 from iree_regress.running.jobs import Job
-from iree_regress.running.rows import Boundary, Row
 from iree_regress.running.runner import Run
+from iree_regress.running.wording import command_for
 from iree_regress.system.faults import Fault
 from iree_regress.system.progress import notice
 from iree_regress.toolchain.toolchain import Toolchain

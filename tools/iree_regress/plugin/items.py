@@ -10,9 +10,9 @@ from iree_regress.plugin.state import state_of
 from iree_regress.records.status import Assessment, Status
 from iree_regress.repro.corpus import locate
 from iree_regress.repro.repro import Repro
-from iree_regress.running import explain, live_torch
+from iree_regress.running import live_torch, wording
 from iree_regress.running.jobs import Job, jobs_for
-from iree_regress.running.rows import Row
+from iree_regress.running.results import row_of
 from iree_regress.running.runner import perform
 from iree_regress.system.faults import Fault
 
@@ -64,7 +64,7 @@ class JobItem(_Item):
             self.assessment = perform(self.job, state_of(self.config).session)
         except Fault as fault:
             _stop(fault)
-        self.user_properties += Row.of(self.job, self.assessment).properties
+        self.user_properties += row_of(self.job, self.assessment).properties
 
     def runtest(self) -> None:
         status, result = self.assessment.status, self.assessment.result
@@ -74,7 +74,7 @@ class JobItem(_Item):
         if status is Status.SKIPPED:
             pytest.skip(self.assessment.reason)
         if status.fails_the_run:
-            pytest.fail("\n".join(explain.details(self.job, self.assessment)), pytrace=False)
+            pytest.fail("\n".join(wording.details(self.job, self.assessment)), pytrace=False)
 
 
 class LiveTorchItem(_Item):

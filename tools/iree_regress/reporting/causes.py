@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from iree_regress.records.rows import Row
 from iree_regress.records.status import Status
-from iree_regress.running.rows import Row
 from iree_regress.toolchain.targets import NO_TARGET
 
 FINDINGS = (Status.REGRESSED, Status.CHANGED, Status.STALE, Status.FIXED)

@@ -4,8 +4,8 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from iree_regress.running.baseline import Baseline
-from iree_regress.running.rows import Row
+from iree_regress.records.baseline import Baseline
+from iree_regress.records.rows import Row
 
 COMPILE_TIME = "compile-seconds"
 # Growth has to reach both the factor and the amount.

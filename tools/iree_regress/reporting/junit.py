@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
+from iree_regress.records.results_file import Results
+from iree_regress.records.rows import Row
 from iree_regress.records.status import Status
-from iree_regress.running.results_file import Results
-from iree_regress.running.rows import Row
 
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}

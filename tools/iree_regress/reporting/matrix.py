@@ -10,9 +10,9 @@ from pathlib import Path
 from iree_regress.failures.failure import Outcome
 from iree_regress.records.proof import Proof, proof_of
 from iree_regress.records.record import Entry, Record, load_record
+from iree_regress.records.rows import Row
 from iree_regress.reporting.causes import command_of, is_loose, lane_command
 from iree_regress.repro.corpus import Location, default_corpus, find_repros, locate
-from iree_regress.running.rows import Row
 from iree_regress.system.faults import Fault
 from iree_regress.toolchain.versions import Version
 

@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from iree_regress.records.results_file import Results, Shard
+from iree_regress.records.rows import Row
 from iree_regress.records.status import Status
-from iree_regress.running.results_file import Results
-from iree_regress.running.rows import Row
-from iree_regress.running.shards import Shard
 
 
 def merge(parts: Sequence[Results]) -> Results:

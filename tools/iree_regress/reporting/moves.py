@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from iree_regress.records.baseline import Baseline
+from iree_regress.records.rows import Row
 from iree_regress.records.status import Status
-from iree_regress.running.baseline import Baseline
-from iree_regress.running.rows import Row
 
 
 def find_moves(rows: Sequence[Row], baseline: Baseline) -> dict[str, list[Row]]:

@@ -5,15 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from iree_regress.records.baseline import Baseline
+from iree_regress.records.results_file import JobFault, Results
+from iree_regress.records.rows import Row
 from iree_regress.records.status import Status
 from iree_regress.reporting.causes import Cause, group_by_cause
 from iree_regress.reporting.growth import Growth, find_growth
 from iree_regress.reporting.merging import gaps, merge
 from iree_regress.reporting.moves import count_unchecked, find_moves
-from iree_regress.running.baseline import Baseline
-from iree_regress.running.jobs import Trouble
-from iree_regress.running.results_file import Results
-from iree_regress.running.rows import Row
 from iree_regress.toolchain.versions import Version
 
 NOT_IREE = "This is not IREE's fault. The run is incomplete, so it does not clear IREE either."
@@ -29,7 +28,7 @@ _VERBS = {
 class Report:
     run: Results
     baseline: Baseline
-    faults: list[Trouble]
+    faults: list[JobFault]
     """The run's own, and the parts that it lacks."""
     new: list[Cause]
     """With no baseline, every finding."""
@@ -45,7 +44,7 @@ class Report:
         return cls(
             run,
             baseline,
-            [*(Trouble("", gap) for gap in gaps(run)), *run.faults],
+            [*(JobFault("", gap) for gap in gaps(run)), *run.faults],
             group_by_cause(row for row in run.findings if baseline.is_new(row)),
             group_by_cause(row for row in run.findings if not baseline.is_new(row)),
             find_moves(run.results, baseline),

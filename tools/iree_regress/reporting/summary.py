@@ -4,10 +4,10 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 
+from iree_regress.records.rows import Row
 from iree_regress.reporting.causes import Cause, compare_url
 from iree_regress.reporting.report import NOT_IREE, Report, counted
 from iree_regress.running.live_torch import ADVICE
-from iree_regress.running.rows import Row
 
 # GitHub drops a step's summary that is larger than 1 MiB.
 SIZE_LIMIT = 1_000_000

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from iree_regress.records.record import Record, load_record
+from iree_regress.records.results_file import JobFault
 from iree_regress.repro.conditions import evaluate_list
 from iree_regress.repro.corpus import Location, find_repros, load_all
 from iree_regress.repro.directives import comma_list
@@ -34,16 +35,6 @@ class Job:
 
     def __str__(self) -> str:
         return f"{self.repro.id} [{self.variant}]"
-
-
-@dataclass(frozen=True)
-class Trouble:
-    """A fault of the set-up that stopped one repro or one job, and not the run."""
-
-    repro: str
-    message: str
-    target: str = ""
-    iree: str = ""
 
 
 @dataclass(frozen=True)
@@ -103,18 +94,18 @@ def resolve_lanes(suite: Suite, lanes: Sequence[Lane], *, find_all: bool = True)
     return matrices
 
 
-def plan_jobs(matrices: Sequence[Matrix], keyword: str = "") -> tuple[list[Job], list[Trouble]]:
+def plan_jobs(matrices: Sequence[Matrix], keyword: str = "") -> tuple[list[Job], list[JobFault]]:
     locations = {path: at for matrix in matrices for path, at in (matrix.locations or {}).items()}
     jobs: list[Job] = []
-    troubles = []
+    faults = []
     for location in locations.values():
         if keyword and not _matches(keyword, location.id):
             continue
         try:
             jobs += jobs_for(location, matrices)
         except Fault as fault:
-            troubles.append(Trouble(location.id, str(fault)))
-    return jobs, troubles
+            faults.append(JobFault(location.id, str(fault)))
+    return jobs, faults
 
 
 def jobs_for(location: Location, matrices: Sequence[Matrix]) -> list[Job]:

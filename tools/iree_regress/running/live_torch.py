@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from iree_regress.records.results_file import OutdatedValues
 from iree_regress.repro.repro import Repro
 from iree_regress.running.jobs import Job
-from iree_regress.running.results_file import Departure
 
 ADVICE = (
     "This is not IREE's doing: torch or the stored file changed. If torch is right, delete the "
@@ -18,7 +18,7 @@ def repros_to_check(whole: Sequence[Job], share: Sequence[Job]) -> list[Repro]:
     return [job.repro for job in share if firsts[job.path] == job and job.repro.references]
 
 
-def find_departures(repros: Sequence[Repro]) -> tuple[Departure, ...]:
+def find_departures(repros: Sequence[Repro]) -> tuple[OutdatedValues, ...]:
     from iree_regress.records.verifying import departures_from_torch
 
-    return tuple(Departure(repro.id, text) for repro, text in departures_from_torch(repros))
+    return tuple(OutdatedValues(repro.id, text) for repro, text in departures_from_torch(repros))

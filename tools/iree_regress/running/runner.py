@@ -11,8 +11,9 @@ from typing import TypeVar
 
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.session import Session
+from iree_regress.records.results_file import JobFault
 from iree_regress.records.status import Assessment, assess
-from iree_regress.running.jobs import Job, Trouble
+from iree_regress.running.jobs import Job
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
 from iree_regress.system.progress import progress
@@ -28,7 +29,7 @@ class Run:
     """What is known so far, so that an interrupted run still has its results."""
 
     jobs: Sequence[Job]
-    troubles: list[Trouble] = field(default_factory=list)
+    faults: list[JobFault] = field(default_factory=list)
     done: dict[Job, Assessment] = field(default_factory=dict)
     interrupted: bool = False
 
@@ -115,7 +116,7 @@ def run_jobs(
         for job, answer in finished:
             if isinstance(answer, Fault):
                 version = job.toolchain.version.name
-                run.troubles.append(Trouble(job.repro.id, str(answer), str(job.target), version))
+                run.faults.append(JobFault(job.repro.id, str(answer), str(job.target), version))
             else:
                 run.done[job] = answer
                 if on_result:

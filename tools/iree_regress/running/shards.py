@@ -1,45 +1,21 @@
 """One run's jobs, split over machines that do not talk to each other."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import replace
 
+from iree_regress.records.results_file import Shard
 from iree_regress.running.jobs import Job
 from iree_regress.running.runner import cost
 from iree_regress.system.files import digest_of
 
-_MOST_SHARDS = 9999
 
-
-@dataclass(frozen=True, order=True)
-class Shard:
-    index: int
-    """From 1."""
-    count: int
-    plan: str = ""
-    """A digest of all the jobs and their costs. Shards fit together only where it is the same."""
-
-    def __post_init__(self) -> None:
-        if not 1 <= self.index <= self.count <= _MOST_SHARDS:
-            raise ValueError(f"there is no shard {self}: K/N needs K from 1 to N")
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        if not (match := re.fullmatch(r"([0-9]{1,4})/([0-9]{1,4})", text)):
-            raise ValueError(f"'{text}' is not K/N, such as 1/4")
-        return cls(int(match[1]), int(match[2]))
-
-    def __str__(self) -> str:
-        return f"{self.index}/{self.count}"
-
-    def take(self, jobs: Sequence[Job]) -> tuple[Self, list[Job]]:
-        """This shard of these jobs, and its share of them in their order."""
-        ordered = sorted(jobs, key=lambda job: (str(job), job.path))
-        costs = list(map(cost, ordered))
-        owners = dict(zip(ordered, deal(costs, self.count), strict=True))
-        plan = digest_of(list(map(str, ordered)), costs)[:16]
-        return replace(self, plan=plan), [job for job in jobs if owners[job] == self.index]
+def take_share(shard: Shard, jobs: Sequence[Job]) -> tuple[Shard, list[Job]]:
+    """The shard with the digest of its plan, and its share of the jobs in their order."""
+    ordered = sorted(jobs, key=lambda job: (str(job), job.path))
+    costs = list(map(cost, ordered))
+    owners = dict(zip(ordered, deal(costs, shard.count), strict=True))
+    plan = digest_of(list(map(str, ordered)), costs)[:16]
+    return replace(shard, plan=plan), [job for job in jobs if owners[job] == shard.index]
 
 
 def deal(costs: Sequence[float], count: int) -> list[int]:

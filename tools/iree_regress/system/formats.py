@@ -1,11 +1,13 @@
-"""Reading the JSON that this package stores. Each file has a format number."""
+"""Reading and writing the JSON that this package stores. Each file has a format number."""
 
+import json
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
 from iree_regress.system.faults import Fault
+from iree_regress.system.files import write_atomically
 
 T = TypeVar("T")
 
@@ -25,3 +27,7 @@ def decode(data: bytes, kind: type[T], newest: int, path: Path) -> T:
     if msgspec.json.decode(data, type=_Numbered).format > newest:
         raise NewerFormat(f"{path} is from a newer iree-regress: upgrade to read it")
     return msgspec.json.decode(data, type=kind)
+
+
+def write_json(path: Path, document: dict[str, Any]) -> None:
+    write_atomically(path, json.dumps(document, indent=1) + "\n")

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from made_up_results import HOSTILE, report, row, write
 from markdown_it import MarkdownIt
 
+from iree_regress.records.results_file import read_results
 from iree_regress.reporting.summary import code
-from iree_regress.running.results_file import read_results
 from iree_regress.system.faults import Fault
 
 

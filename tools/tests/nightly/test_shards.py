@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from made_up_results import report, row, write
 
+from iree_regress.records.results_file import Shard
 from iree_regress.running.jobs import plan_jobs, resolve_lanes
-from iree_regress.running.shards import Shard, deal
+from iree_regress.running.shards import deal, take_share
 from iree_regress.running.suites import Lane, Suite
 from support import Project
 
@@ -27,7 +28,7 @@ def shares(root, names, count):
     slow = {"format": 1, "digest": "", "seconds": 9.0, "entries": []}
     project.write("golden/slow.json", json.dumps(slow))
     jobs, _ = plan_jobs(resolve_lanes(Suite(), [Lane(paths)]))
-    taken = (Shard(index, count).take(jobs) for index in range(1, count + 1))
+    taken = (take_share(Shard(index, count), jobs) for index in range(1, count + 1))
     return [(shard.plan, sorted(job.repro.id for job in share)) for shard, share in taken]
 
 

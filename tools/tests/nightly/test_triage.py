@@ -8,9 +8,9 @@ from made_up_results import report
 
 from iree_regress.evaluation.session import Session
 from iree_regress.nightly.follow_up import follow_up
+from iree_regress.records.baseline import Baseline
 from iree_regress.records.record import load_record
 from iree_regress.repro.corpus import load_repro
-from iree_regress.running.baseline import Baseline
 from iree_regress.running.jobs import plan_jobs, resolve_lanes
 from iree_regress.running.runner import Run, run_jobs
 from iree_regress.running.suites import Lane, Suite

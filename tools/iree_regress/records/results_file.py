@@ -1,28 +1,56 @@
 """The JSON that `run` and `history` write, and `report` reads."""
 
-import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
 import msgspec
 
 from iree_regress.records.result_json import result_from_json, result_to_json
-from iree_regress.running.jobs import Trouble
-from iree_regress.running.rows import Row
-from iree_regress.running.runner import Run
-from iree_regress.running.shards import Shard
+from iree_regress.records.rows import Row
 from iree_regress.system import formats
 from iree_regress.system.faults import Fault
-from iree_regress.system.files import write_atomically
 
 FORMAT = 1
+_MOST_SHARDS = 9999
+
+
+@dataclass(frozen=True, order=True)
+class Shard:
+    index: int
+    """From 1."""
+    count: int
+    plan: str = ""
+    """A digest of all the jobs and their costs. Shards fit together only where it is the same."""
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.index <= self.count <= _MOST_SHARDS:
+            raise ValueError(f"there is no shard {self}: K/N needs K from 1 to N")
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        if not (match := re.fullmatch(r"([0-9]{1,4})/([0-9]{1,4})", text)):
+            raise ValueError(f"'{text}' is not K/N, such as 1/4")
+        return cls(int(match[1]), int(match[2]))
+
+    def __str__(self) -> str:
+        return f"{self.index}/{self.count}"
 
 
 @dataclass(frozen=True)
-class Departure:
+class JobFault:
+    """A fault of the set-up that stopped one repro or one job, and not the run."""
+
+    repro: str
+    message: str
+    target: str = ""
+    iree: str = ""
+
+
+@dataclass(frozen=True)
+class OutdatedValues:
     """Values in golden/ that live torch no longer gives."""
 
     repro: str
@@ -34,18 +62,12 @@ class Results:
     """The fields are the keys of the file."""
 
     results: tuple[Row, ...] = ()
-    faults: tuple[Trouble, ...] = ()
+    faults: tuple[JobFault, ...] = ()
     interrupted: bool = False
-    departures: tuple[Departure, ...] = ()
+    departures: tuple[OutdatedValues, ...] = ()
     shards: tuple[Shard, ...] = ()
     suite: str = ""
     date: str = ""
-
-    @classmethod
-    def of(cls, run: Run) -> Self:
-        rows = tuple(Row.of(job, assessment) for job, assessment in run.assessed)
-        today = datetime.now(UTC).date().isoformat()
-        return cls(rows, tuple(run.troubles), run.interrupted, date=today)
 
     @property
     def findings(self) -> list[Row]:
@@ -58,14 +80,6 @@ class Results:
             for row, data in zip(self.results, document["results"], strict=True)
         ]
         return {"format": FORMAT} | document | {"results": rows}
-
-
-def run_to_json(run: Run) -> dict[str, Any]:
-    return Results.of(run).to_json()
-
-
-def write_json(path: Path, document: dict[str, Any]) -> None:
-    write_atomically(path, json.dumps(document, indent=1) + "\n")
 
 
 def result_files(paths: Iterable[Path]) -> Iterator[Path]:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from iree_regress.running.results_file import read_results, result_files
-from iree_regress.running.rows import Boundary, LaneKey, Row
+from iree_regress.records.results_file import read_results, result_files
+from iree_regress.records.rows import Boundary, LaneKey, Row
 from iree_regress.toolchain.releases import RELEASES
 from iree_regress.toolchain.versions import Version
 

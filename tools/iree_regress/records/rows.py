@@ -2,13 +2,10 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Self
 
 from iree_regress.evaluation.result import Result
 from iree_regress.failures.fingerprint import as_recorded
-from iree_regress.records.status import Assessment, Status, label_of
-from iree_regress.running.explain import next_step
-from iree_regress.running.jobs import Job
+from iree_regress.records.status import Status, label_of
 
 LaneKey = tuple[str, str, tuple[str, ...]]
 
@@ -54,20 +51,6 @@ class Row:
     """The day of the first run that had this finding."""
     boundary: Boundary | None = None
     unrecorded: bool = False
-
-    @classmethod
-    def of(cls, job: Job, assessment: Assessment) -> Self:
-        toolchain, published = job.toolchain, job.toolchain.version.published
-        return cls(
-            assessment.result,
-            assessment.status,
-            assessment.reason,
-            str(job.path),
-            job.repro.content_digest[:16],
-            toolchain.version.name if toolchain.identity and published else toolchain.spec,
-            tuple(next_step(job, assessment)),
-            unrecorded=assessment.unrecorded,
-        )
 
     @property
     def lane(self) -> LaneKey:

@@ -1,13 +1,13 @@
 """A result in words: the cause, the command that shows it, and what to do next."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterable
-from pathlib import Path
 
+from iree_regress.records.results_file import JobFault
 from iree_regress.records.status import Assessment, Status
-from iree_regress.running.jobs import Job, Trouble
+from iree_regress.running.jobs import Job
 from iree_regress.running.runner import Run
+from iree_regress.system.suggestions import command_line
 
 _CAUSE_LINES = 8
 
@@ -46,8 +46,8 @@ def details(job: Job, assessment: Assessment) -> list[str]:
 def tally(run: Run) -> str:
     counts = Counter(each.label for each in sorted(run.done.values(), key=_in_order))
     parts = [f"{count} {label}" for label, count in counts.items()]
-    if run.troubles:
-        parts.append(f"{len(run.troubles)} stopped by a fault of the set-up")
+    if run.faults:
+        parts.append(f"{len(run.faults)} stopped by a fault of the set-up")
     if run.interrupted:
         parts.append(f"interrupted after {len(run.done)} of {len(run.jobs)}")
     return ", ".join(parts)
@@ -57,21 +57,16 @@ def _in_order(assessment: Assessment) -> int:
     return list(Status).index(assessment.status)
 
 
-def trouble_lines(troubles: Iterable[Trouble]) -> list[str]:
+def fault_lines(faults: Iterable[JobFault]) -> list[str]:
     """One fault often stops many jobs; it is told once."""
-    counts = Counter(trouble.message for trouble in troubles)
+    counts = Counter(fault.message for fault in faults)
     return [f"error: {text}" + (f" ({n} jobs)" if n > 1 else "") for text, n in counts.items()]
-
-
-def shown_path(path: Path) -> str:
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 def command_for(job: Job, command: str, *options: str) -> str:
     """The iree-regress command for this job's repro, target and flags."""
-    target = [] if job.repro.plain else ["--target", str(job.target)]
-    flags = [f"--flag={flag}" for flag in job.flags]
-    return shlex.join(["iree-regress", command, shown_path(job.path), *target, *flags, *options])
+    targets = [] if job.repro.plain else [job.target]
+    return command_line(command, job.path, targets=targets, flags=job.flags, options=options)
 
 
 def next_step(job: Job, assessment: Assessment) -> list[str]:
