@@ -17,8 +17,9 @@ import click
 from inflated import write_copies, write_huge_program
 from iree_regress.evaluation.session import Session
 from iree_regress.running.jobs import Job, plan_jobs, resolve_lanes
-from iree_regress.running.runner import cost, default_workers, in_parallel
+from iree_regress.running.runner import cost
 from iree_regress.running.suites import Suite
+from iree_regress.system.parallel import default_workers, in_parallel
 from metering import median_ratio, seconds_by_round
 from rivals import rehearse, run_bare, write_lit_suite
 

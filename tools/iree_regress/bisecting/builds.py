@@ -11,6 +11,7 @@ from iree_regress.bisecting.verdict import Verdict
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
 from iree_regress.system.progress import notice
+from iree_regress.system.safe_text import without_secrets
 from iree_regress.toolchain.programs import Programs
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
@@ -107,7 +108,13 @@ class Builder:
         self._built = ""
         self.clone.git("checkout", "--quiet", "--force", "--detach", sha)
         shell = ["bash", "-o", "pipefail", "-c", f"exec 2>&1\n{self.build.command}"]
-        finished = process.run([*CLEAN_ENVIRONMENT, *shell], cwd=self.clone.folder, stdout=self.log)
+        finished = process.run(
+            [*CLEAN_ENVIRONMENT, *shell],
+            cwd=self.clone.folder,
+            stdout=self.log,
+            with_secrets=True,
+            capped=False,
+        )
         if finished.ok:
             self._built = sha
         else:
@@ -135,4 +142,4 @@ def chip_used(point: Point) -> Target:
 def _tail(log: Path) -> str:
     with log.open("rb") as file:
         file.seek(max(log.stat().st_size - 10_000, 0))
-        return file.read().decode(errors="replace")
+        return without_secrets(file.read().decode(errors="replace"))

@@ -31,7 +31,7 @@ class Repository:
         """How git ended, and what it printed apart from its warnings."""
         with tempfile.NamedTemporaryFile() as printed:
             argv = [*CLEAN_ENVIRONMENT, "git", "-C", self.folder, *arguments]
-            finished = process.run(argv, stdout=Path(printed.name))
+            finished = process.run(argv, stdout=Path(printed.name), with_secrets=True)
             return finished, printed.read().decode(errors="replace").strip()
 
     def git(self, *arguments: process.Argument) -> str:

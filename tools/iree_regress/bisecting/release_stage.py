@@ -10,7 +10,7 @@ from iree_regress.bisecting.prober import Prober
 from iree_regress.bisecting.search import differing_ends, every_boundary
 from iree_regress.bisecting.timeline import branch_base
 from iree_regress.bisecting.verdict import Verdict
-from iree_regress.running.runner import in_parallel
+from iree_regress.system.parallel import in_parallel
 from iree_regress.system.progress import notice, progress
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain

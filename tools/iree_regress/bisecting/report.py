@@ -8,6 +8,7 @@ from typing import Any
 from iree_regress.bisecting.findings import REPOSITORY, Bisection, Change, Point
 from iree_regress.bisecting.hints import hints
 from iree_regress.bisecting.verdict import Verdict
+from iree_regress.system.safe_text import without_secrets
 
 FORMAT = 1
 _LISTED = 30  # commits, or untestable versions, of one change
@@ -28,7 +29,7 @@ def to_json(bisection: Bisection) -> dict[str, Any]:
             for target, points in bisection.probed.items()
             for point in points
         ],
-        "notes": list(map(_without_credentials, [*bisection.notes, *hints(bisection)])),
+        "notes": list(map(without_secrets, [*bisection.notes, *hints(bisection)])),
         "finished": bisection.finished,
     }
 
@@ -57,7 +58,7 @@ def markdown(bisection: Bisection) -> str:
     if notes := [*bisection.notes, *hints(bisection)]:
         blocks.append(_bullets(notes))
     blocks += ["### To repeat it", _fenced(bisection.command, "sh")]
-    return _without_credentials("\n\n".join(blocks))
+    return without_secrets("\n\n".join(blocks))
 
 
 def _change_to_json(change: Change) -> dict[str, Any]:
@@ -71,7 +72,7 @@ def _change_to_json(change: Change) -> dict[str, Any]:
         "after_commit": change.after.commit,
         "compare": change.compare_url,
         "culprit": change.culprit,
-        "notes": list(map(_without_credentials, change.notes)),
+        "notes": list(map(without_secrets, change.notes)),
     }
 
 
@@ -167,8 +168,3 @@ def _code(text: str) -> str:
 
 def _fenced(text: str, language: str) -> str:
     return f"{_ticks(text, 3)}{language}\n{text}\n{_ticks(text, 3)}"
-
-
-def _without_credentials(text: str) -> str:
-    """A mirror's address may hold a password, and the report is for a public issue."""
-    return re.sub(r"(https?://)[^/\s]+@", r"\1", text)

@@ -12,7 +12,8 @@ from typing import Any
 
 import click
 
-from iree_regress.system.faults import Fault
+from iree_regress.system.faults import Fault, unexpected
+from iree_regress.system.safe_text import printable
 
 FINDING, FAULT, INTERRUPTED = 1, 2, 130
 # git bisect reads 2 as "bad", so `probe` must leave by this one instead.
@@ -60,18 +61,14 @@ class _Commands(click.Group):
         except BrokenPipeError:
             _complain("error: the output was closed before the command had finished")
         except click.ClickException as error:
-            with suppress(OSError):
-                error.show()
+            error.show(shown := io.StringIO())
+            _complain(shown.getvalue().rstrip())
         except Fault as fault:
             _complain(f"error: {fault}")
-        except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            _complain(f"error: {place}{error.strerror or error}")
         except (click.exceptions.Exit, click.Abort):
             raise
-        except Exception:
-            # A defect of ours must not leave by exit 1, which blames IREE.
-            sys.excepthook(*sys.exc_info())
+        except Exception as error:  # It must not leave by exit 1, which blames IREE.
+            _complain(f"error: {unexpected(error)}")
         ctx.exit(PROBE_FAULT if ctx.invoked_subcommand == "probe" else FAULT)
 
 
@@ -96,7 +93,7 @@ def main() -> None:
 
 def _complain(text: str) -> None:
     with suppress(OSError):  # The log may be on the disk that is full.
-        click.echo(text, err=True)
+        click.echo(printable(text), err=True)
 
 
 def _stop_cleanly_on_signals() -> None:

@@ -16,8 +16,8 @@ from iree_regress.commands import FINDING, options
 from iree_regress.commands.terminal import say
 from iree_regress.evaluation.session import Session
 from iree_regress.running.jobs import check_flags
-from iree_regress.running.runner import default_workers
 from iree_regress.system.faults import Fault
+from iree_regress.system.parallel import default_workers
 from iree_regress.toolchain.targets import Target
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -85,11 +85,11 @@ def command(source: str, into: Path | None, iree: tuple[str, ...], **given: Any)
         reading = read(gatherer.material, overrides)
         toolchains = in_order_of_trial(swept, reading.reported, reading.day, bounded=bool(iree))
         for line in account.guesses(reading, overrides, toolchains.near):
-            _say_as_text(line)
+            say(line)
         if given["dry_run"]:
             if reading.candidates or reading.python:
                 return
-            _say_as_text("The source holds no program; --program FILE gives one.")
+            say("The source holds no program; --program FILE gives one.")
             sys.exit(FINDING)
         choices = Choices(
             corpus=into.resolve() if into else _corpus_here(),
@@ -102,9 +102,7 @@ def command(source: str, into: Path | None, iree: tuple[str, ...], **given: Any)
         )
         landing.check_free(choices.corpus, reading.id)
         with Session(use_cache=not given["no_cache"]) as session:
-            addition = Addition(
-                reading, overrides, choices, toolchains, Path(folder), session, _say_as_text
-            )
+            addition = Addition(reading, overrides, choices, toolchains, Path(folder), session, say)
             sys.exit(0 if addition.run() else FINDING)
 
 
@@ -115,8 +113,3 @@ def _corpus_here() -> Path:
         if (folder / "repros").is_dir():
             return folder
     raise Fault(f"there is no repros/ folder in or above {here}: name a corpus with --into")
-
-
-def _say_as_text(line: str) -> None:
-    """A report may hold a terminal's control codes."""
-    say("".join(character if character.isprintable() else " " for character in line))

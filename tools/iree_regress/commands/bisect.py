@@ -20,10 +20,10 @@ from iree_regress.evaluation.session import Session
 from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.repro.corpus import load_repro
 from iree_regress.running.jobs import check_flags, with_absolute_path
-from iree_regress.running.runner import default_workers
 from iree_regress.running.targets import failures_on, fixed_chip, targets_for, with_a_bug_line
 from iree_regress.system.files import write_atomically
 from iree_regress.system.formats import write_json
+from iree_regress.system.parallel import default_workers
 from iree_regress.toolchain.selection import select_toolchain
 
 _REPEATED = (

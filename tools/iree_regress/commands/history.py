@@ -20,11 +20,12 @@ from iree_regress.reference.installed_torch import torch_version
 from iree_regress.repro.repro import Repro
 from iree_regress.running.jobs import plan_jobs, resolve_lanes
 from iree_regress.running.results import results_of
-from iree_regress.running.runner import Run, default_workers, run_jobs
+from iree_regress.running.runner import Run, run_jobs
 from iree_regress.running.suites import Lane, Suite
 from iree_regress.running.wording import tally
 from iree_regress.system.faults import Fault
 from iree_regress.system.formats import write_json
+from iree_regress.system.parallel import default_workers
 
 
 @click.command("history")

@@ -14,9 +14,9 @@ from iree_regress.linting.lint import lint
 from iree_regress.linting.mutation import mutate
 from iree_regress.repro.corpus import find_repros, load_all
 from iree_regress.repro.repro import Repro
-from iree_regress.running.runner import default_workers, in_parallel
 from iree_regress.system.faults import Fault
 from iree_regress.system.formats import write_json
+from iree_regress.system.parallel import default_workers, in_parallel
 from iree_regress.system.progress import progress
 from iree_regress.system.suggestions import shown_path
 from iree_regress.toolchain.selection import select_toolchain

@@ -16,6 +16,7 @@ from iree_regress.reporting.summary import markdown
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import write_atomically
 from iree_regress.system.formats import write_json
+from iree_regress.system.safe_text import one_line
 
 
 @click.command("report")
@@ -75,17 +76,12 @@ def _show(report: Report) -> None:
     for cause in (*report.new, *report.continuing):
         for row in cause.rows:
             boundary = f" {row.boundary}" if row.boundary else ""
-            say(_one_line(f"{row.status:<9} {row.result.repro} [{row.variant}]{boundary}"))
+            say(one_line(f"{row.status:<9} {row.result.repro} [{row.variant}]{boundary}"))
     for departure in report.run.departures:
-        say(_one_line(f"golden    {departure.repro}: {departure.message}"))
+        say(one_line(f"golden    {departure.repro}: {departure.message}"))
     for growth in report.growth:
         row = growth.row
-        say(_one_line(f"grew      {row.result.repro} [{row.variant}] {growth.metric} {growth}"))
+        say(one_line(f"grew      {row.result.repro} [{row.variant}] {growth.metric} {growth}"))
     for line in report.fault_lines:
-        say(_one_line(f"error: {line}"), err=True)
+        say(one_line(f"error: {line}"), err=True)
     say(f"{paint(report.verdict, 'red' if report.is_red else 'green')}. {report.tally}")
-
-
-def _one_line(text: str) -> str:
-    """A result file must not steer the terminal, or begin a line that CI reads as a command."""
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -19,12 +19,13 @@ from iree_regress.reporting.junit import junit
 from iree_regress.running import live_torch, wording
 from iree_regress.running.jobs import Job, plan_jobs, resolve_lanes
 from iree_regress.running.results import results_of
-from iree_regress.running.runner import Run, default_workers, run_jobs
+from iree_regress.running.runner import Run, run_jobs
 from iree_regress.running.shards import take_share
 from iree_regress.running.suites import Suite, load_suite
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import write_atomically
 from iree_regress.system.formats import write_json
+from iree_regress.system.parallel import default_workers
 
 _COLOURS = {Status.OK: "green", Status.KNOWN: "yellow", Status.SKIPPED: "cyan"}
 

@@ -6,9 +6,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from iree_regress.execution.device_listing import uuid_in
-from iree_regress.system import process
 from iree_regress.system.files import digest_of
 from iree_regress.system.locks import locked
+from iree_regress.system.parallel import raise_if_cancelled
 from iree_regress.system.settings import cache_folder
 from iree_regress.system.shared_state import SharedState
 
@@ -26,7 +26,7 @@ def leased(uris: Sequence[str], session: SharedState) -> Iterator[str]:
                     continue
                 yield uri
                 return
-            process.check_not_stopping()
+            raise_if_cancelled()
             time.sleep(0.02)
 
 

@@ -15,6 +15,7 @@ from iree_regress.running.jobs import Job, jobs_for
 from iree_regress.running.results import row_of
 from iree_regress.running.runner import perform
 from iree_regress.system.faults import Fault
+from iree_regress.system.safe_text import printable
 
 
 class ReproFile(pytest.File):
@@ -70,9 +71,9 @@ class JobItem(_Item):
         status, result = self.assessment.status, self.assessment.result
         if status is Status.KNOWN:
             cause = result.headline
-            pytest.xfail(f"known {result.outcome}: {cause}")
+            pytest.xfail(printable(f"known {result.outcome}: {cause}"))
         if status is Status.SKIPPED:
-            pytest.skip(self.assessment.reason)
+            pytest.skip(printable(self.assessment.reason))
         if status.fails_the_run:
             pytest.fail("\n".join(wording.details(self.job, self.assessment)), pytrace=False)
 
@@ -97,8 +98,8 @@ class LiveTorchItem(_Item):
 
     def runtest(self) -> None:
         if self.departure:
-            pytest.fail(f"{self.departure}\n{live_torch.ADVICE}", pytrace=False)
+            pytest.fail(printable(f"{self.departure}\n{live_torch.ADVICE}"), pytrace=False)
 
 
 def _stop(fault: Fault) -> NoReturn:
-    raise pytest.fail.Exception(f"fault of the set-up: {fault}", pytrace=False) from None
+    raise pytest.fail.Exception(printable(f"fault of the set-up: {fault}"), pytrace=False) from None

@@ -21,9 +21,9 @@ from iree_regress.reducing.search import Search, passes
 from iree_regress.reducing.suspects import find_suspects
 from iree_regress.repro.patterns import Symptom
 from iree_regress.repro.repro import Repro
-from iree_regress.running.runner import default_workers
 from iree_regress.running.targets import targets_for
 from iree_regress.system.faults import Fault
+from iree_regress.system.parallel import default_workers
 from iree_regress.system.progress import notice
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain

@@ -9,8 +9,8 @@ from iree_regress.reducing.judge import Finding
 from iree_regress.reducing.passes import bypass, options, shapes, signatures, structure, weights
 from iree_regress.reducing.passes.attempts import Attempt, Pass
 from iree_regress.reducing.passes.cuts import Cuts
-from iree_regress.running.runner import in_parallel
 from iree_regress.system.faults import Fault
+from iree_regress.system.parallel import in_parallel
 
 # One candidate may take too much memory; a machine that is broken fails them all.
 _FAULTS_BORNE = 4

@@ -1,25 +1,19 @@
 """Evaluating many jobs in parallel."""
 
-import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
 
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.session import Session
 from iree_regress.records.results_file import JobFault
 from iree_regress.records.status import Assessment, assess
 from iree_regress.running.jobs import Job
-from iree_regress.system import process
-from iree_regress.system.faults import Fault
+from iree_regress.system.faults import Fault, unexpected
+from iree_regress.system.parallel import in_parallel
 from iree_regress.system.progress import progress
-
-Item = TypeVar("Item")
-Value = TypeVar("Value")
 
 _DEFAULT_COST = 1.0
 
@@ -37,28 +31,6 @@ class Run:
     def assessed(self) -> list[tuple[Job, Assessment]]:
         """In the order of the jobs."""
         return [(job, self.done[job]) for job in self.jobs if job in self.done]
-
-
-def default_workers() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextmanager
-def in_parallel(
-    function: Callable[[Item], Value], items: Iterable[Item], workers: int
-) -> Iterator[Iterator[tuple[Item, Value]]]:
-    """Yields the results as they finish. Leaving early ends every child that is still running."""
-    pool = ThreadPoolExecutor(workers)
-    futures = {}
-    try:
-        futures = {pool.submit(function, item): item for item in items}
-        yield ((futures[future], future.result()) for future in as_completed(futures))
-    finally:
-        if futures and all(future.done() for future in futures):
-            pool.shutdown()
-        else:
-            with process.stopping():
-                pool.shutdown(cancel_futures=True)
 
 
 def cost(job: Job) -> float:
@@ -104,6 +76,8 @@ def run_jobs(
             return perform(job, session, keep_known=keep_known)
         except Fault as fault:
             return fault
+        except Exception as error:  # It must not cost the other jobs their results.
+            return unexpected(error)
 
     # A toolchain at a time, so that a sweep fits a small cache, and its long jobs first.
     order = sorted(run.jobs, key=lambda job: (job.toolchain.version, -cost(job), -_size(job)))

@@ -10,9 +10,10 @@ from typing import Any, Self
 
 import httpx
 
-from iree_regress.system import process
 from iree_regress.system.faults import Fault
+from iree_regress.system.parallel import raise_if_cancelled
 from iree_regress.system.progress import notice
+from iree_regress.system.safe_text import without_secrets
 from iree_regress.system.settings import setting
 
 TOKEN_HINT = "set GITHUB_TOKEN or GH_TOKEN"
@@ -100,7 +101,7 @@ class GitHub:
                     raise self._refusal(url, response)
                 yield response
         except httpx.HTTPError as error:
-            cause = self._hidden(str(error) or type(error).__name__)
+            cause = str(error) or type(error).__name__
             raise Fault(f"cannot reach {_place(url)}: {cause}") from None
 
     def _send(self, url: httpx.URL) -> httpx.Response:
@@ -116,7 +117,7 @@ class GitHub:
 
     def _refusal(self, url: httpx.URL, response: httpx.Response) -> Fault:
         status = response.status_code
-        text = f"{_place(url)} answered {status} {self._hidden(_message(response))}"
+        text = f"{_place(url)} answered {status} {without_secrets(_message(response))[:300]}"
         anonymous = self._is_api(url) and not self._token
         if (wait := _rate_limit_wait(response)) is not None:
             hint = f"; {TOKEN_HINT} for a higher one" if anonymous else ""
@@ -126,9 +127,6 @@ class GitHub:
         if status in (401, 403) and self._is_api(response.url):
             return Fault(f"{text}: {TOKEN_HINT} to a token that may read it")
         return Fault(text)
-
-    def _hidden(self, text: str) -> str:
-        return (text.replace(self._token, "***") if self._token else text)[:300]
 
 
 def _parsed(address: str) -> httpx.URL:
@@ -146,7 +144,7 @@ def _place(url: httpx.URL) -> str:
 def _chunks(response: httpx.Response, limit: int) -> Iterator[bytes]:
     size = 0
     for chunk in response.iter_bytes():
-        process.check_not_stopping()
+        raise_if_cancelled()
         size += len(chunk)
         if size > limit:
             raise Fault(f"{_place(response.url)} is larger than {limit:,} bytes")
@@ -183,5 +181,5 @@ def _rate_limit_wait(response: httpx.Response) -> float | None:
 def _sleep(seconds: float) -> None:
     end = time.monotonic() + seconds
     while time.monotonic() < end:
-        process.check_not_stopping()
+        raise_if_cancelled()
         time.sleep(0.1)

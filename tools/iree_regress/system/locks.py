@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from iree_regress.system import process
+from iree_regress.system.parallel import raise_if_cancelled
 
 
 @contextmanager
@@ -25,7 +25,7 @@ def locked(path: Path, *, shared: bool = False, wait: bool = True) -> Iterator[N
                 if not wait:
                     raise
                 # Polled, because a thread that blocks in flock cannot be interrupted.
-                process.check_not_stopping()
+                raise_if_cancelled()
                 time.sleep(0.02)
         yield
     finally:

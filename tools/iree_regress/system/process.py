@@ -8,15 +8,17 @@ import signal
 import subprocess
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 
 from iree_regress.system.faults import Fault
+from iree_regress.system.parallel import raise_if_cancelled
 from iree_regress.system.process_watch import Watch, family_of
+from iree_regress.system.safe_text import environment_without_secrets, without_secrets
 
 OUTPUT_KEPT = 1 << 20  # bytes, at each end of a child's output
 CRASH_SIGNALS = {
@@ -29,8 +31,6 @@ CRASH_SIGNALS = {
 }
 OUTSIDE_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 _GRACE_SECONDS = 5.0
-
-_stopping = threading.Event()
 
 Argument = str | Path
 
@@ -68,15 +68,19 @@ def run(
     timeout: float | None = None,
     stdout: Path | None = None,
     timeout_signal: int = signal.SIGKILL,
+    with_secrets: bool = False,
+    capped: bool = True,
 ) -> Finished:
     """Run a program to its end; `env` adds to the environment. Nothing it started outlives it.
 
     Time spent waiting for a busy machine does not count towards `timeout`. A program that cannot
-    start, is killed from outside or passes the cap on memory or output is a Fault.
+    start, is killed from outside or passes the cap on memory or output is a Fault. Only pip, git
+    and the user's build run `with_secrets` in their environment; any output has them masked.
     """
-    check_not_stopping()
+    raise_if_cancelled()
     name = Path(argv[0]).name
-    watch = Watch(name, timeout, stdout)
+    watch = Watch(name, timeout, stdout, capped=capped)
+    environment = {**os.environ, **(env or {})}
     with ExitStack() as stack:
         reader, writer = os.pipe()
         stack.callback(os.close, reader)
@@ -84,7 +88,7 @@ def run(
             child = subprocess.Popen(
                 argv,
                 cwd=cwd,
-                env={**os.environ, **(env or {})},
+                env=environment if with_secrets else environment_without_secrets(environment),
                 stdin=subprocess.DEVNULL,
                 stdout=stack.enter_context(stdout.open("wb")) if stdout else writer,
                 stderr=writer,
@@ -107,21 +111,6 @@ def killed_from_outside(name: str, number: int) -> Fault:
         f"{name} was ended from outside by signal {number} ({signal.strsignal(number)}): "
         "by a user, a job limit or the kernel's out-of-memory killer"
     )
-
-
-@contextmanager
-def stopping() -> Iterator[None]:
-    """While this holds, every thread's `run` ends its child and raises KeyboardInterrupt."""
-    _stopping.set()
-    try:
-        yield
-    finally:
-        _stopping.clear()
-
-
-def check_not_stopping() -> None:
-    if _stopping.is_set():
-        raise KeyboardInterrupt
 
 
 def _kill_group(pid: int) -> None:
@@ -219,7 +208,7 @@ class _Output:
     def text(self) -> str:
         if self.dropped:
             self.data[OUTPUT_KEPT:OUTPUT_KEPT] = f"\n[{self.dropped} bytes left out]\n".encode()
-        return self.data.decode(errors="replace")
+        return without_secrets(self.data.decode(errors="replace"))
 
 
 def _follow(
@@ -232,7 +221,7 @@ def _follow(
         pid, status, usage = os.wait4(child.pid, os.WNOHANG)
         if pid:
             break
-        check_not_stopping()
+        raise_if_cancelled()
         watch.check_output(output.size)
         if not output.open:
             time.sleep(pause)

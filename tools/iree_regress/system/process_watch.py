@@ -1,5 +1,6 @@
 """The caps on a child and its descendants, and telling one that is stuck from one that waits."""
 
+import math
 import resource
 import time
 from contextlib import suppress
@@ -22,10 +23,12 @@ _WANTS_A_TURN = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP, psutil.STATUS_
 
 
 class Watch:
-    def __init__(self, name: str, timeout: float | None, stdout: Path | None) -> None:
+    def __init__(
+        self, name: str, timeout: float | None, stdout: Path | None, *, capped: bool
+    ) -> None:
         self.name, self.timeout, self.stdout = name, timeout, stdout
-        self.memory_cap = size_setting("MEMORY_LIMIT", _half_the_memory())
-        self.output_cap = size_setting("OUTPUT_LIMIT", DEFAULT_OUTPUT_LIMIT)
+        self.memory_cap = size_setting("MEMORY_LIMIT", _half_the_memory()) if capped else math.inf
+        self.output_cap = size_setting("OUTPUT_LIMIT", DEFAULT_OUTPUT_LIMIT) if capped else math.inf
         self.started = self.looked = self.last_busy = time.monotonic()
         self.cpu, self.memory = 0.0, 0
 

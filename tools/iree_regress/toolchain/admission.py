@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from iree_regress.system import process
+from iree_regress.system.parallel import raise_if_cancelled
 
 # After this the cap gives way, since whoever holds a folder may be waiting for this thread.
 _PATIENCE_SECONDS = 300.0
@@ -24,7 +24,7 @@ def admitted(name: str, places: int) -> Iterator[None]:
             names = {used for used, _ in _in_use}
             if name in names or len(names) < places:
                 break
-            process.check_not_stopping()
+            raise_if_cancelled()
             _changed.wait(0.2)
         _in_use.append((name, thread))
     try:

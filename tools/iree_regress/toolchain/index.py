@@ -26,7 +26,9 @@ def pip(arguments: Sequence[process.Argument], temporary: Path | None = None) ->
     if temporary:
         env["TMPDIR"] = str(temporary)
     options = ["--disable-pip-version-check", "--no-input"]
-    return process.run([sys.executable, "-m", "pip", *arguments, *options], env=env)
+    return process.run(
+        [sys.executable, "-m", "pip", *arguments, *options], env=env, with_secrets=True
+    )
 
 
 def pip_complaint(finished: process.Finished) -> str:
