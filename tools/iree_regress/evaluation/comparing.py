@@ -12,7 +12,8 @@ from iree_regress.execution.entry_points import EntryPoint, entry_points
 from iree_regress.execution.executor import Executor, Module, NotRun
 from iree_regress.failures.failure import Difference, Failure, Mismatch, Outcome, Stage
 from iree_regress.mlir.dtypes import BY_NAME
-from iree_regress.reference.compare import EXACT, mismatch, tolerance_for
+from iree_regress.reference.compare import mismatch
+from iree_regress.reference.tolerance import EXACT, tolerance_of
 from iree_regress.reference.values import Array, Values
 from iree_regress.system.faults import Fault
 
@@ -135,10 +136,10 @@ def _run_and_compare(
 
 def _values_to_compare(entry: EntryPoint, values: Values) -> Iterator[_Compared]:
     for n, array in enumerate(values.results):
-        yield _Compared(Stage.RESULT, n, array, tolerance_for(array.dtype, values.tolerance))
+        yield _Compared(Stage.RESULT, n, array, tolerance_of(values, f"result {n}"))
     for n, array in enumerate(values.arguments):
         if n in values.updated:
-            tolerance = tolerance_for(array.dtype, values.tolerance)
+            tolerance = tolerance_of(values, f"argument {n}")
             yield _Compared(Stage.ARGUMENT, n, values.updated[n], tolerance)
         elif values.check_arguments and entry.arguments[n].is_buffer:
             yield _Compared(Stage.ARGUMENT, n, array, EXACT)

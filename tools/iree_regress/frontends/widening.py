@@ -10,7 +10,7 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves, tree_map
 
 from iree_regress.frontends.children import answer
-from iree_regress.reference.compare import DEFAULT_TOLERANCES
+from iree_regress.reference.tolerance import DEFAULT_TOLERANCES
 from iree_regress.reference.worker import as_tuple
 
 # IREE's error adds to torch's, and another order of summation may make it somewhat larger.

@@ -15,7 +15,8 @@ from iree_regress.reducing.program.ir import Op, Value, swap
 from iree_regress.reducing.program.resources import RESOURCE
 from iree_regress.reducing.program.tensor_types import TensorType, dtype_of
 from iree_regress.reducing.undefined import empties_read, is_empty, poisoned
-from iree_regress.reference.compare import EXACT, mismatch, tolerance_for
+from iree_regress.reference.compare import mismatch
+from iree_regress.reference.tolerance import EXACT, tolerance_for
 from iree_regress.reference.values import Array, Values
 
 
@@ -96,7 +97,7 @@ class Trace:
         """Else a cut at a bf16 value, or after a cancellation, passes rounding off as the bug."""
         values = expectation.values
         outputs = (*values.results, *values.updated.values())
-        defaults = [tolerance_for(array.dtype, None) for array in outputs]
+        defaults = [tolerance_for(array, None) for array in outputs]
         if all(default == EXACT for default in defaults):
             return expectation
         if not (given := list(filter(None, (values.tolerance, self.oracle.rounding(expectation))))):
@@ -146,7 +147,7 @@ class Trace:
         return tuple(map(array, entry.body.arguments))
 
     def _mismatch(self, actual: Array, expected: Array) -> Mismatch | None:
-        return mismatch(actual, expected, tolerance_for(expected.dtype, self.original.tolerance))
+        return mismatch(actual, expected, tolerance_for(expected, self.original.tolerance))
 
 
 def _returning(candidate: Candidate, entry: Op, values: list[Value]) -> Candidate:

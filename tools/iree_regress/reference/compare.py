@@ -1,34 +1,18 @@
-"""One value held against the reference's: shape, then dtype, then elements."""
-
-from typing import Any
+"""One value compared with the reference's: shape, then dtype, then elements."""
 
 import numpy as np
 
 from iree_regress.failures.failure import Difference, Mismatch
-from iree_regress.reference.values import Array, Values
-
-EXACT = (0.0, 0.0)
-# As (rtol, atol). The rest are exact: integers, and f8, where one step is already 12% or more.
-DEFAULT_TOLERANCES = {
-    "float64": (1e-9, 1e-9),
-    "complex128": (1e-9, 1e-9),
-    "float32": (1e-4, 1e-4),
-    "complex64": (1e-4, 1e-4),
-    "float16": (1e-2, 1e-2),
-    "bfloat16": (2e-2, 2e-2),
-}
+from iree_regress.reference.tolerance import (
+    EXACT,
+    default_tolerance_of,
+    tolerance_for,
+    tolerance_of,
+)
+from iree_regress.reference.values import Array, Tolerance, Values
 
 
-def tolerance_for(
-    dtype: np.dtype[Any], override: tuple[float, float] | None
-) -> tuple[float, float]:
-    if override is None:
-        return DEFAULT_TOLERANCES.get(dtype.name, EXACT)
-    # Index 101 is not nearly index 100, and true is not nearly false.
-    return EXACT if dtype.kind == "b" else (0.0, override[1]) if dtype.kind in "iu" else override
-
-
-def mismatch(actual: Array, expected: Array, tolerance: tuple[float, float]) -> Mismatch | None:
+def mismatch(actual: Array, expected: Array, tolerance: Tolerance) -> Mismatch | None:
     if actual.shape != expected.shape:
         return Mismatch(Difference.SHAPE, str(list(actual.shape)), str(list(expected.shape)))
     if actual.dtype != expected.dtype:
@@ -49,19 +33,31 @@ def mismatch(actual: Array, expected: Array, tolerance: tuple[float, float]) -> 
 
 def disagreement(stored: Values, live: Values) -> str:
     """How two runs of one reference differ, beyond the rounding of another machine."""
-    pairs = {
-        "argument": (stored.arguments, live.arguments),
-        "result": (stored.results, live.results),
-        "updated argument": (tuple(stored.updated.values()), tuple(live.updated.values())),
-    }
-    for kind, (old, new) in pairs.items():
-        if len(old) != len(new):
-            return f"{len(old)} {kind}s, then {len(new)}"
-        for position, (a, b) in enumerate(zip(old, new, strict=True)):
-            if problem := mismatch(a, b, tolerance_for(b.dtype, live.tolerance)):
-                return f"{kind} {position}: {problem}"
-    if (stored.tolerance, stored.check_arguments) != (live.tolerance, live.check_arguments):
-        return "TOLERANCE or CHECK_ARGUMENTS differs"
+    if len(stored.arguments) != len(live.arguments):
+        return f"{len(stored.arguments)} inputs, then {len(live.arguments)}"
+    if list(stored.computed) != list(live.computed):
+        return f"it computes {list(stored.computed)}, then {list(live.computed)}"
+    for n, (old, new) in enumerate(zip(stored.arguments, live.arguments, strict=True)):
+        if problem := mismatch(old, new, tolerance_for(new, None)):
+            return f"input {n}: {problem}"
+    for subject, new in live.computed.items():
+        if problem := mismatch(stored.computed[subject], new, tolerance_of(live, subject)):
+            return f"{subject}: {problem}"
+    settings = [(v.tolerance, v.tolerances, v.check_arguments) for v in (stored, live)]
+    return "" if settings[0] == settings[1] else "TOLERANCE or CHECK_ARGUMENTS differs"
+
+
+def zeros_would_pass(values: Values) -> str:
+    """A subject for which TOLERANCE lets zeros pass, though it is more than rounding noise."""
+    for subject in values.computed if values.tolerance else values.tolerances:
+        expected = values.changed_elements(subject)
+        # A mask of -inf says nothing of the values beside it.
+        expected = expected[np.isfinite(expected)]
+        zeros = np.zeros_like(expected)
+        if not mismatch(zeros, expected, tolerance_of(values, subject)) and mismatch(
+            zeros, expected, default_tolerance_of(values, subject)
+        ):
+            return subject
     return ""
 
 

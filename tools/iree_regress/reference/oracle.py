@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from iree_regress.reference.compare import zeros_would_pass
 from iree_regress.reference.installed_torch import torch_version
+from iree_regress.reference.settings import check_spelling
 from iree_regress.reference.values import Values
 from iree_regress.repro.digests import reference_digest
 from iree_regress.repro.repro import Repro
@@ -60,6 +62,12 @@ def expected_values(repro: Repro, reference: Path, *, use_cache: bool = True) ->
     live = values or live_values([reference], use_cache=use_cache)[reference]
     if isinstance(live, Fault):
         raise live
+    check_spelling(reference)
+    if subject := zeros_would_pass(live):
+        raise Fault(
+            f"{reference}: TOLERANCE is so wide that zeros would pass for {subject}: "
+            f'narrow it, or give it by subject, as in {{"{subject}": (rtol, atol)}}'
+        )
     return live
 
 

@@ -9,24 +9,22 @@ import os
 import runpy
 import sys
 import traceback
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from iree_regress.mlir.dtypes import dtype_named
-from iree_regress.reference.values import Array, Values
+from iree_regress.reference.settings import settings_in
+from iree_regress.reference.values import Array, Values, passable_dtype
+from iree_regress.system.faults import Fault
 from iree_regress.system.files import write_atomically
 
 
 def to_array(tensor: Any, what: str) -> Array:
     if not isinstance(tensor, torch.Tensor):
         raise TypeError(f"{what} is a {type(tensor).__name__}, not a tensor")
-    name = str(tensor.dtype).removeprefix("torch.")
-    try:
-        dtype = dtype_named(name)
-    except TypeError:
-        raise TypeError(f"{what} is {name}, which cannot be passed to or from a module") from None
+    dtype = passable_dtype(str(tensor.dtype).removeprefix("torch."), what)
     flat = torch.empty(tensor.numel(), dtype=tensor.dtype)
     flat.copy_(tensor.detach().reshape(-1))
     array: Array = flat.view(torch.uint8).numpy().view(dtype).reshape(tuple(tensor.shape))
@@ -53,24 +51,14 @@ def compute(path: Path, digest: str) -> Values:
     before = [to_array(tensor, f"input {n}") for n, tensor in enumerate(tensors)]
     returned = as_tuple(defined["reference"](*tensors))
     after = [to_array(tensor, f"input {n}") for n, tensor in enumerate(tensors)]
-    return Values(
+    values = Values(
         arguments=tuple(before),
         results=tuple(to_array(tensor, f"result {n}") for n, tensor in enumerate(returned)),
         updated={n: new for n, new in enumerate(after) if new.tobytes() != before[n].tobytes()},
-        tolerance=tolerance_of(defined.get("TOLERANCE")),
-        check_arguments=bool(defined.get("CHECK_ARGUMENTS", True)),
         reference=digest,
         torch=str(torch.__version__),
     )
-
-
-def tolerance_of(given: Any) -> tuple[float, float] | None:
-    match given:
-        case None:
-            return None
-        case (int() | float() as rtol, int() | float() as atol) if 0 <= rtol < 1e30 > atol >= 0:
-            return float(rtol), float(atol)
-    raise ValueError(f"TOLERANCE is {given!r}, not (rtol, atol) with two finite numbers >= 0")
+    return replace(values, **settings_in(defined, list(values.computed)))
 
 
 def run_job(path: Path, digest: str, output: Path, seed: int) -> None:
@@ -81,7 +69,10 @@ def run_job(path: Path, digest: str, output: Path, seed: int) -> None:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
         line = frames[-1].lineno if frames else getattr(error, "lineno", None)
         place = f"{path}:{line}" if line else str(path)
-        message = f"{place}: the reference raised {type(error).__name__}: {error}"
+        raised = (
+            "" if isinstance(error, Fault) else f"the reference raised {type(error).__name__}: "
+        )
+        message = f"{place}: {raised}{error}"
         Path(f"{output}.error").write_text(message[:2000])
 
 

@@ -5,7 +5,8 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from hypothesis.strategies import sampled_from
 
 from iree_regress.mlir.dtypes import dtype_named
-from iree_regress.reference.compare import mismatch, tolerance_for
+from iree_regress.reference.compare import mismatch
+from iree_regress.reference.tolerance import tolerance_for
 from iree_regress.reference.values import Values
 
 inf, nan = float("inf"), float("nan")
@@ -36,13 +37,13 @@ inf, nan = float("inf"), float("nan")
 )
 def test_one_element(dtype, actual, expected, agree):
     actual, expected = (np.array([value], dtype_named(dtype)) for value in (actual, expected))
-    assert (mismatch(actual, expected, tolerance_for(expected.dtype, None)) is None) == agree
+    assert (mismatch(actual, expected, tolerance_for(expected, None)) is None) == agree
 
 
 def test_a_relative_tolerance_does_not_blur_indices():
     index, other = np.array([100]), np.array([101])
-    assert mismatch(index, other, tolerance_for(index.dtype, (0.05, 0.05)))
-    assert not mismatch(index, other, tolerance_for(index.dtype, (0, 1)))
+    assert mismatch(index, other, tolerance_for(index, (0.05, 0.05)))
+    assert not mismatch(index, other, tolerance_for(index, (0, 1)))
 
 
 @given(
