@@ -13,7 +13,7 @@ from iree_regress.mlir import source
 from iree_regress.repro.conditions import Context, holds
 from iree_regress.repro.directives import DIRECTIVE, Directive
 from iree_regress.repro.repro import Repro
-from iree_regress.repro.slips import check_prefixes
+from iree_regress.repro.typos import check_prefixes
 
 _WITH_FLAGS = ("FLAGS", "RUN-FLAGS")
 _WITH_PATHS = (*_WITH_FLAGS, "RUN", "INPUT")

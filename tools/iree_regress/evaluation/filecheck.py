@@ -1,6 +1,5 @@
-"""Which FileCheck the RUN lines get: LLVM's if there is one, else the `filecheck` package."""
+"""Which FileCheck the RUN lines get: LLVM's if there is one, else the one in Python."""
 
-import importlib.metadata
 import os
 import shutil
 import sys
@@ -10,20 +9,6 @@ from pathlib import Path
 from iree_regress.system.faults import Fault
 from iree_regress.system.settings import setting
 
-# All that the package understands, as shell patterns with one leading dash.
-PACKAGE_OPTIONS = (
-    "-D*",
-    "-allow-empty",
-    "-check-prefix*",
-    "-comment-prefixes*",
-    "-dump-input",
-    "-dump-input=*",
-    "-enable-var-scope",
-    "-input-file*",
-    "-match-full-lines",
-    "-strict-whitespace",
-    "-version",
-)
 REMEDY = (
     "install LLVM's FileCheck (Debian: llvm-19-tools) and put it on the path, or name it in "
     "IREE_REGRESS_FILECHECK"
@@ -45,8 +30,8 @@ def find_filecheck() -> FileCheck:
         return _llvm(Path(found))
     if not chosen and (found := shutil.which("FileCheck") or _newest_versioned()):
         return _llvm(Path(found))
-    version = importlib.metadata.version("filecheck")
-    return FileCheck((sys.executable, "-P", "-m", "filecheck"), f"filecheck {version}", False)
+    script = Path(__file__).with_name("python_filecheck.py")
+    return FileCheck((sys.executable, "-I", "-S", str(script)), "built-in FileCheck", False)
 
 
 def _llvm(path: Path) -> FileCheck:

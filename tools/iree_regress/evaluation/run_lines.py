@@ -4,16 +4,14 @@ import itertools
 import re
 from dataclasses import replace
 
-from iree_regress.evaluation.filecheck import REMEDY
-from iree_regress.evaluation.shell import Line, is_refusal, run_lines
+from iree_regress.evaluation.shell import ShellLine, is_refusal, run_lines
 from iree_regress.evaluation.workspace import Workspace
 from iree_regress.failures.failure import Failure, Outcome, Stage
 from iree_regress.failures.output import failure_of, messages
 from iree_regress.mlir import source
 from iree_regress.repro.substitutions import names_in
 
-# LLVM's gives a column and the prefix; the Python one gives neither.
-_FILECHECK_ERROR = r":(\d+):(?:\d+: error: (?:[\w-]+: |no check strings)| error: )"
+_FILECHECK_ERROR = r":(\d+):\d+: error: (?:[\w{}-]+: |no check strings)"
 
 
 def check_run_lines(work: Workspace) -> list[Failure]:
@@ -50,7 +48,7 @@ def _not_produced(work: Workspace, number: int, name: str) -> Failure:
     return _check(number, f"the compile gave no %{name}")
 
 
-def _failure(work: Workspace, number: int, line: Line) -> Failure:
+def _failure(work: Workspace, number: int, line: ShellLine) -> Failure:
     if line.absent:
         lack = f"this toolchain has no {line.absent}"
         return _check(number, lack, command=line.command, refused=True)
@@ -61,16 +59,12 @@ def _failure(work: Workspace, number: int, line: Line) -> Failure:
         failure = failure_of(Stage.RUN_LINE, program, finished, work.timeout)
         return replace(failure, number=number, command=line.command)
     # FileCheck goes on to echo its whole input, where any pattern would find a match.
-    output = re.split(r"\nInput file: |\nCurrent position at|\nMatching at", finished.output)[0]
+    output = finished.output.partition("\nInput file: ")[0]
     lines = messages(output)[:12]
     check = re.search(re.escape(work.source.name) + _FILECHECK_ERROR, output)
     if check and not line.culprit:
-        # The check's own text, because the two FileChecks word their complaints differently.
+        # The check's own text, for a BUG pattern to match.
         lines.insert(0, _source_line(work, int(check[1])))
-        if work.repro.plain and not work.session.filecheck.is_llvm:
-            lines.append(
-                f"note: the Python filecheck fails some tests that LLVM's passes: {REMEDY}"
-            )
     lines = lines or [f"exit status {finished.status}"]
     failure = _check(number, *lines, command=line.command, refused=is_refusal(work, line))
     return replace(failure, program=line.culprit)

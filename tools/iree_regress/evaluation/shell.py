@@ -18,14 +18,31 @@ from iree_regress.system.faults import Fault
 _MARKER = "\x1eiree-regress: next line\n"
 # The reader of its pipe went away; LLVM turns that signal into exit 74.
 _BROKEN_PIPE = (128 + signal.SIGPIPE, 74)
+# What a test wants to see, which the programs quote when they do not see it.
+_EXPECTATION = re.compile(r"(?m)^.*(?:was not produced$|// *(?:expected-|[A-Z][\w-]*:)).*")
+# A word in the place of a command, or of the command that another one starts.
+_PROGRAM = re.compile(
+    r"((?:^|[|;&({!`]|-c ['\"])\s*"
+    r"(?:(?:env|time|timeout \S+|exec|xargs|if|then|else|do|not|--crash|\w+=\S*)\s+)*)"
+    r"([\w-]+)(?![^\s|;&)<>`'\"])"
+)
+_CHANGES_SHELL = re.compile(
+    r"(?:^|[;&{])\s*(?:(?:cd|pushd|popd|export|unset|set|source|\.|ulimit|function)\s|\w+ ?\(\)"
+    r"""|\w+=(?:\$\(.*\)|"[^"]*"|'[^']*'|[^\s;&])*+\s*(?:$|[;&]))"""
+)
+_NOT = 'not() { "$@"; (( $? > 0 && $? < 126 )); }'
+_NOT_OR_CRASH = (
+    'not() { if [ "$1" = --crash ]; then "${@:2}"; (( $? > 128 )); '
+    'else "$@"; (( $? > 0 && $? < 126 )); fi; }'
+)
 
 
 @dataclass(frozen=True)
-class Line:
+class ShellLine:
     """One command that was run."""
 
     command: str
-    """To paste: with the real programs, and its substitutions made."""
+    """To paste into any shell, where it fails as it did here."""
     finished: process.Finished
     culprit: str = ""
     """The toolchain's program that failed in it, whose status `finished` then has."""
@@ -39,7 +56,7 @@ class Line:
 
 def run_lines(
     work: Workspace, commands: list[str], *, stop_at_failure: bool, stdout: Path | None = None
-) -> list[Line]:
+) -> list[ShellLine]:
     """In one shell, as lit does, so that a variable or a `cd` carries over."""
     expanded = [substitute_shell(command, work.words) for command in commands]
     log = work.folder / "shell.log"
@@ -62,15 +79,25 @@ def run_lines(
         raise Fault(f"bash could not start the lines of {work.repro.path}: {finished.last_lines()}")
     if len(outputs) != len(logs):  # A flood pushed a marker out of the part that is kept.
         outputs = [finished.output] * len(logs)
-    return [
-        _line(work, command, events, output, finished)
-        for command, events, output in zip(expanded, logs, outputs, strict=False)
+    lines = [
+        _line(work, _to_paste(work, expanded[:index], expanded[index]), events, output, finished)
+        for index, (events, output) in enumerate(zip(logs, outputs, strict=True))
     ]
+    rest = commands[len(lines) :]
+    if rest and lines[-1].ok:
+        raise Fault(
+            f"{work.repro.path}: this line ends the shell, so the RUN lines after it never run: "
+            f"{commands[len(lines) - 1]}"
+        )
+    if rest and not stop_at_failure:  # A failure took the shell with it, as under `set -e`.
+        lines += run_lines(work, rest, stop_at_failure=False)
+    return lines
 
 
-def is_refusal(work: Workspace, line: Line) -> bool:
+def is_refusal(work: Workspace, line: ShellLine) -> bool:
     """Whether the toolchain's program did not get as far as a pass."""
-    if line.absent or is_unknown_to_release(line.finished.output):
+    output = line.finished.output
+    if line.absent or is_unknown_to_release(_EXPECTATION.sub("", output)):
         return True
     if not line.culprit or line.finished.status != 1:
         return False
@@ -79,10 +106,13 @@ def is_refusal(work: Workspace, line: Line) -> bool:
     else:
         argv = [str(work.programs.compiler), "--compile-to=input", "--mlir-print-ir-before-all"]
     parsed = work.run([*argv, "--split-input-file", work.source, "-o", "parsed.mlir"])
-    first_error = next(iter(messages(line.finished.output)), "")
+    first_error = next(iter(messages(output)), "")
+    # A test of a verifier never parses. If the verifier now says something else, that is a failure.
+    if parsed.ok or ("was not produced" in output and re.search(r"' op ", first_error)):
+        return False
     return any(
         message.removeprefix("error: ") in first_error
-        for message in messages(parsed.output.partition("IR Dump Before")[0])
+        for message in messages(_EXPECTATION.sub("", parsed.output.partition("IR Dump Before")[0]))
         if message.startswith("error: ")
     )
 
@@ -91,7 +121,6 @@ def _script(commands: list[str], stop_at_failure: bool) -> str:
     log = f'>> "${LOG_VARIABLE}"'
     lines = [
         "set -o pipefail",
-        "unset FILECHECK_OPTS FILECHECK_FEATURE_ENABLE",
         f'command_not_found_handle() {{ echo "not-found $1" {log}; return 127; }}',
     ]
     for command in commands:
@@ -113,6 +142,7 @@ def _environment(work: Workspace, log: Path) -> dict[str, str]:
         "PATH": os.pathsep.join([str(shims), *os.get_exec_path()]),
         LOG_VARIABLE: str(log),
         "PYTHONDONTWRITEBYTECODE": "1",
+        "FILECHECK_OPTS": shlex.join(work.repro.filecheck_options),
     }
     if work.packages:
         env["PYTHONPATH"] = str(work.packages)
@@ -120,7 +150,9 @@ def _environment(work: Workspace, log: Path) -> dict[str, str]:
     return env
 
 
-def _line(work: Workspace, command: str, log: str, output: str, script: process.Finished) -> Line:
+def _line(
+    work: Workspace, command: str, log: str, output: str, script: process.Finished
+) -> ShellLine:
     events: dict[str, list[str]] = {}
     for event in log.splitlines():
         kind, _, detail = event.partition(" ")
@@ -129,20 +161,17 @@ def _line(work: Workspace, command: str, log: str, output: str, script: process.
     ended = "end" in events
     status, *of_each = map(int, events["end"][0].split()) if ended else [script.status]
     timed_out = script.timed_out and not ended
-    if options := events.get("filecheck-option"):
-        raise Fault(f"{place}: the Python filecheck has no option {options[0]}: {REMEDY}")
+    if lacks := events.get("filecheck-lacks"):
+        raise Fault(f"{place}: the Python FileCheck does not support {lacks[0]}: {REMEDY}")
     if names := events.get("not-found"):
         raise Fault(f"{place}: there is no program named {names[0]}, in: {command}")
     killed = [event.partition(" ")[::2] for event in events.get("killed", [])]
     for code, name in [*killed, *((str(code), "a command") for code in of_each)]:
         if int(code) - 128 in process.OUTSIDE_SIGNALS and not script.timed_out:
             raise process.killed_from_outside(f"{name} of {place}", int(code) - 128)
-    # Under `not`, such trouble would pass for the failure that is wanted.
+    # Under `not`, a fault of the machine would pass for the failure that is wanted.
     if not timed_out and (status or re.search(r"\bnot\s", command)):
         raise_if_set_up_failed(output, f"a command of {place}", work.input_size)
-        if re.search(r'File ".*filecheck/\w+\.py"', output):
-            cause = output.strip().splitlines()[-1]
-            raise Fault(f"{place}: the Python filecheck broke down ({cause}): {REMEDY}")
     culprit = ""
     if status and not timed_out:
         failed = [(name, int(code)) for name, code in map(str.split, events.get("failed", []))]
@@ -150,15 +179,30 @@ def _line(work: Workspace, command: str, log: str, output: str, script: process.
         culprit, status = max(failed, key=lambda pair: pair[1] > 128, default=("", status))
         if culprit and status - 128 in process.CRASH_SIGNALS:
             status = 128 - status
-    return Line(
-        _with_real_programs(work, command),
+    return ShellLine(
+        command,
         process.Finished(status, output, timed_out, 0.0),
         culprit,
         events.get("absent", [""])[0],
     )
 
 
-def _with_real_programs(work: Workspace, command: str) -> str:
+def _to_paste(work: Workspace, earlier: list[str], command: str) -> str:
+    """With the real programs, and whatever the line had from our shell and the lines before it."""
     real = {name: shlex.quote(str(path)) for name, path in work.programs.paths.items()}
-    real["FileCheck"] = shlex.join(work.session.filecheck.command)
-    return re.sub(r"(?<![^\s(|;&])[\w-]+(?!\S)", lambda word: real.get(word[0], word[0]), command)
+    real["FileCheck"] = shlex.join((*work.session.filecheck.command, *work.repro.filecheck_options))
+    steps = [*filter(_CHANGES_SHELL.search, earlier), command]
+    text = "; ".join(
+        f"eval {shlex.quote(step)}" if index < len(steps) and re.search(r"#|[;&]$", step) else step
+        for index, line in enumerate(steps, 1)
+        for step in [_PROGRAM.sub(lambda word: word[1] + real.get(word[2], word[2]), line)]
+    )
+    set_up = [f"cd {shlex.quote(str(work.folder))}"] if earlier else []
+    if work.packages:
+        packages = shlex.quote(str(work.packages))
+        set_up.append(f'export PYTHONPATH={packages} PATH="$PATH":{packages}/bin')
+    if re.search(r"(?<![\w-])not\s", text):
+        set_up.append(_NOT_OR_CRASH if "--crash" in text else _NOT)
+    if not set_up and "|" not in text:
+        return text
+    return f"bash -o pipefail -c {shlex.quote('; '.join([*set_up, text]))}"

@@ -10,7 +10,8 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from iree_regress.evaluation.filecheck import PACKAGE_OPTIONS, FileCheck
+from iree_regress.evaluation.filecheck import FileCheck
+from iree_regress.evaluation.python_filecheck import NO_VERDICT
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
 from iree_regress.toolchain.programs import Programs
@@ -81,15 +82,9 @@ def _absent(name: str) -> str:
 
 
 def _python_filecheck(filecheck: FileCheck) -> str:
-    known = "|".join(f"{option}|-{option}" for option in PACKAGE_OPTIONS)
-    # Of two --check-prefixes, the package drops the first without a word.
     return f"""
-lacks() {{ echo "filecheck-option $*" {_LOG}; exit 2; }}
-lists=
-for word; do case $word in
-  -check-prefixes*|--check-prefixes*) [ -z "$lists" ] || lacks "$word after another"; lists=1;;
-  {known}|-) ;;
-  -*) lacks "$word";;
-esac; done
-exec {shlex.join(filecheck.command)} "$@"
+said=$({shlex.join(filecheck.command)} "$@" 2>&1); status=$?
+[ $status -ne {NO_VERDICT} ] || printf 'filecheck-lacks %s\\n' "$said" {_LOG}
+[ -z "$said" ] || printf '%s\\n' "$said" >&2
+exit $status
 """

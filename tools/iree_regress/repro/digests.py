@@ -10,7 +10,7 @@ from pathlib import Path
 from iree_regress.mlir import source
 from iree_regress.repro.directives import DIRECTIVE
 from iree_regress.repro.repro import Repro
-from iree_regress.repro.slips import check_prefixes
+from iree_regress.repro.typos import check_prefixes
 from iree_regress.system.files import digest_of, file_digest
 
 _CODE_BEFORE_COMMENT = re.compile(rb'(?:[^"/]++|"(?:[^"\\]++|\\.)*+"|/(?!/))*+(?=//)')

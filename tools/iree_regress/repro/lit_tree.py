@@ -12,7 +12,7 @@ _HEAD_BYTES = 1 << 14
 def reasons_to_pass_over(files: Sequence[Path]) -> dict[Path, str]:
     """Why each of these files is no test, should it turn out to have no directive."""
     reasons = {}
-    suites = {folder: _suite_around(folder) for folder in {file.parent for file in files}}
+    suites = {folder: config_around(folder) for folder in {file.parent for file in files}}
     for file in files:
         if config := suites[file.parent]:
             reasons[file] = f"it has no RUN line, and lies among the lit tests of {config}"
@@ -22,9 +22,15 @@ def reasons_to_pass_over(files: Sequence[Path]) -> dict[Path, str]:
     return reasons
 
 
-def _suite_around(folder: Path) -> Path | None:
+def config_around(folder: Path) -> Path | None:
     configs = (place / name for place in (folder, *folder.parents) for name in _CONFIGS)
     return next(filter(Path.is_file, configs), None)
+
+
+def filecheck_options(config: Path) -> tuple[str, ...]:
+    """What IREE's CMake and Bazel rules put into FILECHECK_OPTS. The config is never run."""
+    is_irees = re.search(rb"""config\.name *= *["']IREE""", config.read_bytes())
+    return ("--enable-var-scope",) if is_irees else ()
 
 
 def _run_lines(file: Path) -> bytes:

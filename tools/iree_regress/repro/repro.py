@@ -8,7 +8,7 @@ from typing import Self
 
 from iree_regress.failures.failure import Outcome
 from iree_regress.mlir import source
-from iree_regress.repro import substitutions
+from iree_regress.repro import lit_tree, substitutions
 from iree_regress.repro.directives import (
     DIRECTIVE,
     EXPRESSIONS,
@@ -18,7 +18,7 @@ from iree_regress.repro.directives import (
     parse_directives,
 )
 from iree_regress.repro.patterns import Symptom
-from iree_regress.repro.slips import check_for_slips
+from iree_regress.repro.typos import check_for_typos
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import file_digest
 
@@ -49,7 +49,7 @@ class Repro:
             directives = parse_directives(scan.comments)
             summary = _opening(scan.comments)
             repro = cls(id or path.stem, path, corpus, summary, directives, scan.untidy, stamp)
-            check_for_slips(scan.comments, directives, plain=repro.plain)
+            check_for_typos(scan.comments, directives, plain=repro.plain)
             repro._check_references()
         except MalformedLine as error:
             raise Fault(f"{path}:{error.line}: {error}") from None
@@ -95,6 +95,15 @@ class Repro:
             and all(directive.name in _IN_PLAIN_TESTS for directive in self.directives)
             and not self.references
         )
+
+    @cached_property
+    def lit_config(self) -> Path | None:
+        """That of the lit suite to which a plain test outside a corpus belongs."""
+        return lit_tree.config_around(self.path.parent) if self.plain and not self.corpus else None
+
+    @cached_property
+    def filecheck_options(self) -> tuple[str, ...]:
+        return lit_tree.filecheck_options(self.lit_config) if self.lit_config else ()
 
     @cached_property
     def content_digest(self) -> str:

@@ -59,7 +59,7 @@ def test_another_iree_on_the_path_never_stands_in(project):
     )
     assert (result.outcome, result.diagnosis) == (
         "unsupported",
-        "RUN 1: this toolchain has no iree-opt",
+        "RUN 1 failed: this toolchain has no iree-opt",
     )
 
 
@@ -96,7 +96,7 @@ def test_a_file_as_windows_saves_it_gives_the_same_result(project, either_filech
         ("RUN: not no-such-program", "no program named no-such-program"),
         (
             "RUN: not FileCheck %s --implicit-check-not=x < %s",
-            "no option --implicit-check-not=x: install LLVM's",
+            "not support the option --implicit-check-not=x: install LLVM's",
         ),
         ("INPUT: true", "INPUT printed nothing"),
         ("INPUT: cat %s; false", "INPUT exited with 1"),

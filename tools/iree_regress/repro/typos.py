@@ -28,7 +28,7 @@ def check_prefixes(directives: Sequence[Directive]) -> set[str]:
     return {"CHECK", *(prefix for listed in lists for prefix in listed.split(",") if prefix)}
 
 
-def check_for_slips(
+def check_for_typos(
     comments: Sequence[tuple[int, str]], directives: Sequence[Directive], *, plain: bool
 ) -> None:
     """A plain lit test was written for lit, so less is taken for a slip there."""

@@ -80,7 +80,7 @@ def test_checks_that_no_filecheck_reads(project):
         "// Checked: twice",
     ],
 )
-def test_sound_checks_and_prose_are_no_slips(project, line):
+def test_sound_checks_and_prose_are_no_typos(project, line):
     assert len(Repro.load(project.add("a", f"{CHECKED}{line}\n")).directives) == 1
 
 
