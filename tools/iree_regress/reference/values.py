@@ -20,7 +20,7 @@ Array = NDArray[Any]
 Tolerance = tuple[float, float]
 """As (rtol, atol)."""
 
-FORMAT = 2
+FORMAT = 1
 
 
 class _About(msgspec.Struct):
@@ -30,7 +30,7 @@ class _About(msgspec.Struct):
     tolerance: Tolerance | None
     check_arguments: bool
     dtypes: dict[str, str]
-    # Since format 2.
+    # Keys that earlier releases neither write nor read.
     tolerances: dict[str, Tolerance] = {}
     noise: dict[str, float] = {}
     files: dict[str, str] | None = None
