@@ -11,14 +11,15 @@ from pathlib import Path
 
 from iree_regress.authoring.header import Header
 from iree_regress.evaluation.session import Session
+from iree_regress.mlir import generic_form
+from iree_regress.mlir.dtypes import BY_ELEMENT
+from iree_regress.mlir.ir import Op, swap
+from iree_regress.mlir.tensor_types import TensorType
 from iree_regress.reducing.bench import Bench
 from iree_regress.reducing.candidate import Candidate
+from iree_regress.reducing.functions import entry_points, rebuilt, returned
 from iree_regress.reducing.passes.structure import inline_calls
-from iree_regress.reducing.program import generic_form
-from iree_regress.reducing.program.functions import entry_points, rebuilt, returned
-from iree_regress.reducing.program.ir import Op, swap
-from iree_regress.reducing.program.mlir import Mlir
-from iree_regress.reducing.program.tensor_types import TensorType
+from iree_regress.reducing.toolchain_mlir import Mlir
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.corpus import load_repro
 from iree_regress.repro.repro import Repro
@@ -27,7 +28,6 @@ from iree_regress.toolchain.selection import select_toolchain
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 
-TORCH_DTYPES = {"ui8": 0, "si8": 1, "si32": 3, "si64": 4, "f16": 5, "f32": 6, "bf16": 15}
 REFERENCE = """
 
 own_inputs, own_reference = inputs, reference
@@ -140,14 +140,15 @@ class Torch(Linalg):
         return self.elementwise("mm", lhs, rhs)
 
     def can_link(self, tensor: TensorType) -> bool:
-        return tensor.element in TORCH_DTYPES
+        return tensor.element in ("ui8", "si8", "si32", "si64", "f16", "f32", "bf16")
 
     def link(self, value: str, type: str, tensor: TensorType, noise: str) -> str:
         wide, narrow = "!torch.vtensor<[],f32>", f"!torch.vtensor<[],{tensor.element}>"
         none, false = ("%none", "!torch.none"), ("%false", "!torch.bool")
         total = self.aten("sum", wide, (noise, self.noise), none)
         nought = self.aten("mul.Scalar", wide, (total, wide), ("%zero", "!torch.float"))
-        dtype = (self.emit(f"torch.constant.int {TORCH_DTYPES[tensor.element]}"), "!torch.int")
+        number = BY_ELEMENT[tensor.element].scalar_type
+        dtype = (self.emit(f"torch.constant.int {number}"), "!torch.int")
         cast = self.aten("to.dtype", narrow, (nought, wide), dtype, false, false, none)
         return self.aten("add.Tensor", type, (value, type), (cast, narrow), ("%one", "!torch.int"))
 

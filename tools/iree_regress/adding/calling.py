@@ -20,7 +20,7 @@ def call_flags(program: str, entry: str) -> tuple[str, ...]:
     Integers are 0, since they may be indices, and floats are 1, since they may be divisors.
     """
     try:
-        function = syntax.entry_function(syntax.without_type_aliases(program), entry or None)
+        function = syntax.entry_function(program, entry or None)
     except syntax.Untranslatable:
         return ()
     if not re.fullmatch(r"[\w.-]+", function.name, re.ASCII):

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from iree_regress.mlir.syntax import STRING, without_comments
+from iree_regress.mlir.scanner import STRING, without_comments
 
 _BOUNDARY = "```"
 _MODULE = r'(?:builtin\.)?module\s*(?:@|\{|attributes\b)|"builtin\.module"'

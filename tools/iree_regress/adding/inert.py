@@ -5,7 +5,7 @@ from pathlib import Path
 
 from iree_regress.adding.flags import stays_in
 from iree_regress.mlir import source
-from iree_regress.mlir.syntax import without_comments
+from iree_regress.mlir.scanner import without_comments
 from iree_regress.system.faults import Fault
 
 # With these, IR makes the compiler write a file or run a pass of its choice, as a flag could.

@@ -12,7 +12,7 @@ from iree_regress.evaluation.result import Result
 from iree_regress.frontends.generate import Untranslatable, generate_reference
 from iree_regress.frontends.tolerance import derive_tolerance
 from iree_regress.linting.references import is_constant
-from iree_regress.mlir import syntax
+from iree_regress.mlir import scanner, syntax
 from iree_regress.mlir.tensor_types import TensorType
 from iree_regress.reference.oracle import expected_values
 from iree_regress.reference.values import Values
@@ -110,7 +110,7 @@ def lost_updates(draft: Draft, result: Result, scratch: Path) -> list[str]:
     if not differing or "!torch." not in (text := syntax.outline(draft.program)):
         return []
     function = syntax.entry_function(text, draft.entry or None)
-    writes = rf"(?:overwrites|torch\.aten\.\w+_(?:\.\w+)?) ({syntax.VALUE})"
+    writes = rf"(?:overwrites|torch\.aten\.\w+_(?:\.\w+)?) ({scanner.VALUE})"
     written, names = re.findall(writes, function.body), list(function.arguments)
     updated = _values(draft, scratch).updated
     return [s for s, n in differing if int(n) in updated and names[int(n)] not in written]
@@ -144,13 +144,13 @@ def _with_setting(reference: Reference, comment: str, assignment: str) -> Refere
 
 
 def _entry_function(draft: Draft) -> syntax.Function:
-    text = syntax.without_type_aliases(syntax.outline(draft.program))
+    text = syntax.outline(draft.program)
     return syntax.entry_function(text, draft.entry or None)
 
 
 def _check_results(draft: Draft, values: Values) -> None:
     """Where the reference departs from the program's own types, IREE is not the one to blame."""
-    declared = map(TensorType.parse, _entry_function(draft).ops()[-1].types)
+    declared = map(TensorType.parse, _entry_function(draft).results)
     for number, (kind, array) in enumerate(zip(declared, values.results, strict=False)):
         dtypes = {array.dtype.name, array.dtype.name.removeprefix("u")}  # A builtin has no sign.
         if kind and not any(kind.admits(array.shape, dtype) for dtype in dtypes):

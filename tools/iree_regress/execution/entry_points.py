@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from iree_regress.execution.module_interface import Export, read_interface
-from iree_regress.mlir import source, syntax
+from iree_regress.mlir import syntax
+from iree_regress.mlir.scanner import Scanner, split
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,7 @@ class EntryPoint:
 def entry_points(module: Path, program: Path) -> dict[str, EntryPoint]:
     """Raises ValueError for a file that is not a bytecode module."""
     interface = read_interface(module)
-    text = "" if source.is_bytecode(program) else syntax.outline(program)
-    written = {f.name: f for f in syntax.functions(syntax.without_type_aliases(text))}
+    written = {f.name: f for f in syntax.functions(syntax.without_data(program))}
     return {
         name: _entry_point(interface.name, export, written.get(name))
         for name, export in interface.exports.items()
@@ -72,9 +72,9 @@ def _reflected(export: Export) -> tuple[_Declared, _Declared]:
     arguments, _, results = declaration.partition("(")[2].removesuffix(")").partition(") -> (")
 
     def declared(text: str) -> _Declared:
-        pairs = (part.partition(":")[::2] for part in syntax.split(text, ","))
+        pairs = (part.partition(":")[::2] for part in split(text, ","))
         return [
-            (syntax.bare_type(type), re.sub(r"^%((input|output)\d+$)?", "", name))
+            (Scanner(type).type(), re.sub(r"^%((input|output)\d+$)?", "", name))
             for name, type in pairs
         ]
 

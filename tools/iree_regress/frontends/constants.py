@@ -8,7 +8,9 @@ import numpy as np
 
 from iree_regress.frontends.python_text import Expression, call, literal
 from iree_regress.mlir.dtypes import dtype_named
-from iree_regress.mlir.syntax import Op, Untranslatable
+from iree_regress.mlir.ir import Op
+from iree_regress.mlir.scanner import split
+from iree_regress.mlir.syntax import Untranslatable
 from iree_regress.mlir.tensor_types import TensorType
 
 # What a reference needs once it has a call of `stored`.
@@ -31,12 +33,17 @@ def stored(digest, shape, dtype, offset=0):
 _ALIGNMENT_BYTES = 4  # which open each resource blob
 
 
+def written_value(op: Op) -> str:
+    """Of a constant, in either form."""
+    return op.entries.get("value", op.text)
+
+
 def scalar(op: Op) -> object:
     """The value of a torch.constant op."""
     kind = op.name.removeprefix("torch.constant.")
     if kind in ("none", "device"):
         return None
-    text = re.sub(r"^\(\)\s*<?\{\s*value\s*=\s*|(\s*:\s*\w+)?\s*\}>?$", "", op.text)
+    text = split(written_value(op), ":")[0]
     if kind == "str":
         return plain_string(text)
     if kind == "float" and text.startswith("0x"):

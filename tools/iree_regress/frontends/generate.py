@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from iree_regress.frontends import constants, onnx_ops, python_text
 from iree_regress.frontends.python_text import Expression, Group, prefixed
 from iree_regress.mlir import syntax
+from iree_regress.mlir.ir import Value
+from iree_regress.mlir.scanner import without_comments
 from iree_regress.mlir.syntax import Untranslatable
 from iree_regress.mlir.tensor_types import TensorType
 from iree_regress.reference.installed_torch import torch_version
@@ -28,8 +30,7 @@ def generate_reference(
     from iree_regress.frontends.inputs import DISTINCT_FUNCTION, input_expressions
     from iree_regress.frontends.sizes import choose_shapes
 
-    arguments = translation.function.arguments
-    types = {name: _argument_type(name, kind) for name, kind in arguments.items()}
+    types = {argument: _argument_type(argument) for argument in translation.parameters}
     inputs = input_expressions(translation, types, choose_shapes(translation, types))
     making = [prefixed(f"{name} = ", expression) for name, expression in inputs.items()]
     seeding = ["generator = torch.Generator().manual_seed(0)"] if making else []
@@ -40,7 +41,7 @@ def generate_reference(
 
 def reference_without_inputs(text: str, entry: str | None = None) -> str:
     """The imports and `reference(*args)` alone, with every constant written out."""
-    return _module([_reference(_translate(syntax.without_comments(text), entry))])
+    return _module([_reference(_translate(without_comments(text), entry))])
 
 
 def _translate(text: str, entry: str | None, other_dialects: bool = False) -> "Translation":
@@ -50,16 +51,15 @@ def _translate(text: str, entry: str | None, other_dialects: bool = False) -> "T
         raise Untranslatable("torch is not installed")
     from iree_regress.frontends.translation import Translation
 
-    text = syntax.without_type_aliases(text)
     function = syntax.entry_function(text, entry)
-    translation = Translation(function, function.ops(), text, other_dialects)
+    translation = Translation(function, function.block(), text, other_dialects)
     translation.translate()
     return translation
 
 
-def _argument_type(name: str, text: str) -> TensorType:
-    if not (kind := TensorType.parse(text)):
-        raise Untranslatable(f"cannot make an input for {name}, a {text}")
+def _argument_type(argument: Value) -> TensorType:
+    if not (kind := TensorType.parse(argument.type)):
+        raise Untranslatable(f"cannot make an input for {argument.name}, a {argument.type}")
     return kind
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from iree_regress.frontends.python_text import Expression, call, literal
 from iree_regress.frontends.sizes import Shapes
 from iree_regress.frontends.translation import SAME_VALUE, Translation, qualified_name
-from iree_regress.mlir.syntax import Op
+from iree_regress.mlir.ir import Op, Value
 from iree_regress.mlir.tensor_types import TensorType
 
 # These hand on the values of their first operand, rearranged or converted.
@@ -49,7 +49,7 @@ class Need:
 
 
 def input_expressions(
-    translation: Translation, types: dict[str, TensorType], shapes: Shapes
+    translation: Translation, types: dict[Value, TensorType], shapes: Shapes
 ) -> dict[str, Expression]:
     """By each argument's Python name."""
     needs = _Needs(translation, shapes).of_every_value()
@@ -96,11 +96,11 @@ class _Needs:
 
     def __init__(self, translation: Translation, shapes: Shapes) -> None:
         self.translation, self.shapes = translation, shapes
-        self.needs: dict[str, Need] = defaultdict(Need)
+        self.needs: dict[Value, Need] = defaultdict(Need)
         lists = (op for op in translation.ops if op.name == "torch.prim.ListConstruct")
         self.lists = {op.results[0]: op.operands for op in lists}
 
-    def of_every_value(self) -> dict[str, Need]:
+    def of_every_value(self) -> dict[Value, Need]:
         for op in reversed(self.translation.ops):
             name = [*qualified_name(op).split("."), "", ""][2]
             name = name if name.startswith("__") else name.removesuffix("_")
@@ -108,10 +108,10 @@ class _Needs:
                 self.needs[operand] |= need
         return self.needs
 
-    def _shape(self, value: str) -> tuple[int, ...]:
+    def _shape(self, value: Value) -> tuple[int, ...]:
         return self.shapes.get(str(self.translation.values.get(value)), ())
 
-    def _asked(self, op: Op, name: str) -> Iterator[tuple[str, Need]]:
+    def _asked(self, op: Op, name: str) -> Iterator[tuple[Value, Need]]:
         operands = op.operands
         if len(operands) > _POSITIVE_OPERANDS.get(name, len(operands)):
             yield operands[_POSITIVE_OPERANDS[name]], Need(positive=True)
@@ -142,7 +142,7 @@ class _Needs:
                 yield index, Need(size, ("put" in name) * (every if size < count else 1))
                 every *= size if size < count else 1
 
-    def _handed_back(self, op: Op, name: str) -> Iterator[tuple[str, Need]]:
+    def _handed_back(self, op: Op, name: str) -> Iterator[tuple[Value, Need]]:
         need = self.needs[op.results[0]] if op.results and op.operands else Need()
         if need == Need():
             return
@@ -151,7 +151,7 @@ class _Needs:
         elif name in ("cat", "stack"):
             yield from ((part, need) for part in self.lists.get(op.operands[0], ()))
         elif name in ("add", "mul", "div", "sum", "mean"):
-            constant = self.translation.scalars.get([*op.operands, ""][1])
+            constant = self.translation.scalars.get(op.operands[1]) if op.operands[1:] else None
             narrower = replace(need, below=need.below and _before(name, need.below, constant))
             yield from ((operand, narrower) for operand in op.operands[:2])
 

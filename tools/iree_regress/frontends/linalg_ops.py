@@ -11,15 +11,9 @@ from typing import TYPE_CHECKING
 
 from iree_regress.frontends import constants
 from iree_regress.frontends.python_text import Expression, Group, call, listed, literal
-from iree_regress.mlir.syntax import (
-    VALUE,
-    Function,
-    Op,
-    Untranslatable,
-    closing,
-    outside_brackets,
-    split,
-)
+from iree_regress.mlir.ir import Op, Value
+from iree_regress.mlir.scanner import items, split
+from iree_regress.mlir.syntax import Untranslatable
 from iree_regress.mlir.tensor_types import TensorType
 
 if TYPE_CHECKING:
@@ -50,7 +44,7 @@ def add_op(translation: "Translation", op: Op) -> None:
     if op.name == "linalg.generic":
         _Generic(translation, op).translate()
     else:
-        translation.assign(replace(op, types=()), _expression(translation, op))
+        translation.assign(op, _expression(translation, op))
 
 
 def _expression(translation: "Translation", op: Op) -> Expression:
@@ -62,20 +56,21 @@ def _expression(translation: "Translation", op: Op) -> Expression:
         if predicate:
             return call(f"torch.{predicate[1] or predicate[2]}", *operands)
     elif op.name == "arith.constant":
-        kind = _type(op.types[0] if op.types else "i1")
-        attribute = op.text if op.text.startswith("dense") else f"dense<{op.text}>"
+        kind = _type(op.results[0].type or "i1")
+        value = split(constants.written_value(op), ":")[0]
+        attribute = value if value.startswith("dense") else f"dense<{value}>"
         return constants.tensor(attribute, kind, translation.program)
-    elif _CASTS.fullmatch(op.name) and not re.search(r"(?<!\d)i1>?to", op.types[0]):
-        return f"{operands[0]}.to(torch.{_type(op.types[0].rpartition('to')[2]).dtype})"
+    elif _CASTS.fullmatch(op.name) and not re.search(r"(^|[x<])i1>?$", op.operands[0].type or "i1"):
+        return f"{operands[0]}.to(torch.{_type(op.results[0].type).dtype})"
     elif op.name == "tensor.empty":
-        kind = _type(op.types[0])
+        kind = _type(op.results[0].type)
         return call("torch.zeros", literal(kind.shape), f"dtype=torch.{kind.dtype}")
     elif op.name in ("tensor.expand_shape", "tensor.collapse_shape"):
-        shape = _type(op.types[0].rpartition("into")[2]).shape
+        shape = _type(op.results[0].type).shape
         return call(f"{operands[0]}.reshape", literal(shape))
     elif op.name == "linalg.fill":
         return call("torch.full_like", operands[1], "1", then=f".mul({operands[0]})")
-    elif op.name in _PRODUCTS and op.text.startswith("ins") and "{" not in op.text:
+    elif op.name in _PRODUCTS and op.text.startswith("ins") and not op.entries:
         left, right = (f"{factor}.to({operands[2]}.dtype)" for factor in operands[:2])
         return call("torch.add", operands[2], f"{left} @ {right}")
     raise Untranslatable("it has no translation in this form")
@@ -93,16 +88,10 @@ def _type(text: str) -> TensorType:
 class _Generic:
     def __init__(self, translation: "Translation", op: Op) -> None:
         self.translation, self.op = translation, op
-        braces = [token.start() for token in outside_brackets(op.text) if token[0] == "{"]
-        head, region = op.text[: braces[-1]], op.text[braces[-1] + 1 : closing(op.text, braces[-1])]
-        label, _, body = region.partition("):")
-        self.elements = re.findall(VALUE, label)
-        self.body = Function("", False, {}, (), body, {}).ops()
-        lists = [part.partition(":") for part in re.findall(r"\b(?:ins|outs)\s*\((.*?)\)", head)]
-        self.operands = [name for names, _, _ in lists for name in split(names, ",")]
-        self.shapes = [_type(kind).shape for _, _, kinds in lists for kind in split(kinds, ",")]
-        self.maps = _maps(head, translation.program)
-        iterators = re.findall(r"\b(parallel|reduction)\b", head.partition("iterator_types")[2])
+        self.elements, self.body, self.operands = op.body.arguments, op.body.ops, op.operands
+        self.shapes = [_type(operand.type or "i1").shape for operand in op.operands]
+        self.maps = _maps(op.entries["indexing_maps"], translation.program)
+        iterators = re.findall(r"\b(parallel|reduction)\b", op.entries["iterator_types"])
         self.reduced = [n for n, kind in enumerate(iterators) if kind == "reduction"]
         self.loops = [translation.names.fresh(f"d{n}") for n in range(len(iterators))]
         self.sizes = self._sizes()
@@ -117,7 +106,7 @@ class _Generic:
         for element, operand, formulas in zip(self.elements, self.operands, self.maps, strict=True):
             if element in used:
                 read = f"{values[operand]}[{self._place(formulas)}]"
-                translation.assign(replace(self.op, results=(element,), types=()), read)
+                translation.assign(replace(self.op, results=(element,)), read)
         *ops, end = self.body
         first = len(self.operands) - len(end.operands)
         self._check_defined(first, used)
@@ -127,14 +116,14 @@ class _Generic:
             self._add(op, self.elements[first:])
         outputs = (self.op.results, self.operands[first:], self.maps[first:], end.operands)
         for result, start, formulas, value in zip(*outputs, strict=True):
-            one = replace(self.op, results=(result,), types=())
+            one = replace(self.op, results=(result,))
             translation.assign(one, f"{values[start]}.clone()")
             translation.state(one, f"{values[result]}[{self._place(formulas)}] = {values[value]}")
 
-    def _add(self, op: Op, accumulators: Sequence[str]) -> None:
+    def _add(self, op: Op, accumulators: Sequence[Value]) -> None:
         values = self.translation.values
         if op.name == "linalg.index":
-            values[op.results[0]] = self.loops[int(op.text)]
+            values[op.results[0]] = self.loops[int(op.entries.get("dim", op.text).split()[0])]
         elif self.reduced and (own := [name for name in op.operands if name in accumulators]):
             function = _FUNCTIONS[op.name]
             (term,) = (values[name] for name in op.operands if name not in own)
@@ -144,22 +133,22 @@ class _Generic:
                 "keepdim=True",
                 then=f".to({term}.dtype)",
             )
-            self.translation.assign(
-                replace(op, types=()), call(f"torch.{function}", values[own[0]], whole)
-            )
+            self.translation.assign(op, call(f"torch.{function}", values[own[0]], whole))
         else:
             try:
                 add_op(self.translation, op)
             except Untranslatable as cause:
                 raise Untranslatable(f"its {op.name}: {cause}") from None
 
-    def _check_defined(self, first: int, used: Sequence[str]) -> None:
+    def _check_defined(self, first: int, used: Sequence[Value]) -> None:
         empty = [op.results[0] for op in self.translation.ops if op.name == "tensor.empty"]
         for element, operand in zip(self.elements[first:], self.operands[first:], strict=True):
             if element in used and operand in empty:
                 raise Untranslatable("it reads a tensor.empty, whose values are undefined")
 
-    def _check_reduction(self, accumulators: Sequence[str], end: Op, used: Sequence[str]) -> None:
+    def _check_reduction(
+        self, accumulators: Sequence[Value], end: Op, used: Sequence[Value]
+    ) -> None:
         makers = {op.results[0]: op for op in self.body if op.results}
         for accumulator, value in zip(accumulators, end.operands, strict=True):
             op = makers.get(value, end)
@@ -182,12 +171,11 @@ class _Generic:
         return ", ".join(formula.format(*self.loops) for formula in formulas) or "()"
 
 
-def _maps(head: str, program: str) -> list[list[str]]:
+def _maps(written_maps: str, program: str) -> list[list[str]]:
     """For each operand its indices, as Python in which `{N}` stands for the Nth loop."""
     aliases = dict(re.findall(r"^\s*(#[\w$.]+)\s*=\s*(affine_map.*\S)", program, re.MULTILINE))
-    start = head.index("[", head.index("indexing_maps"))
     maps = []
-    for item in split(head[start + 1 : closing(head, start)], ","):
+    for item in items(written_maps):
         written = re.fullmatch(r"affine_map<\((.*?)\)\s*->\s*\((.*)\)>", aliases.get(item, item))
         if not written:
             raise Untranslatable(f"cannot read the map {item[:60]!a}")

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 
 from iree_regress.frontends import constants
 from iree_regress.frontends.python_text import Expression, call, listed, literal, prefixed
-from iree_regress.mlir.syntax import Op, Untranslatable, closing, split
+from iree_regress.mlir.ir import Op
+from iree_regress.mlir.scanner import items, split
+from iree_regress.mlir.syntax import Untranslatable
 from iree_regress.mlir.tensor_types import TensorType
 
 # What a reference needs once it has a call of `onnx_op`.
@@ -40,7 +42,7 @@ def operator_call(name: str, op: Op, operands: Sequence[Expression], program: st
         raise Untranslatable("it is not among ONNX's straight-line operators")
     if _RANDOM.match(name):
         raise Untranslatable("its result is random")
-    written = _attributes(op.text)
+    written = {key.removeprefix("torch.onnx."): v for key, v in op.entries.items() if key != "name"}
     if name == "Constant" and "value" in written:
         return _value(written["value"], program)
     if unknown := written.keys() - defs.get_schema(name, _opset(program)).attributes.keys():
@@ -56,16 +58,9 @@ def _opset(program: str) -> int:
     return int(found[1])
 
 
-def _attributes(text: str) -> dict[str, str]:
-    start = text.find("{")
-    inside = text[start + 1 : closing(text, start)] if start >= 0 else ""
-    pairs = (entry.partition("=") for entry in split(inside, ","))
-    return {key.strip().removeprefix("torch.onnx."): value.strip() for key, _, value in pairs}
-
-
 def _value(text: str, program: str) -> Expression:
     if text.startswith("["):
-        return listed(_value(item, program) for item in split(text[1:-1], ","))
+        return listed(_value(item, program) for item in items(text))
     value, *kind = split(text, ":")
     if value.startswith('"'):
         return literal(constants.plain_string(value))

@@ -11,8 +11,10 @@ import torch
 from torch._subclasses import fake_tensor
 
 from iree_regress.frontends.translation import Statement, Translation
-from iree_regress.mlir.syntax import Untranslatable, split
-from iree_regress.mlir.tensor_types import TensorType
+from iree_regress.mlir.ir import Value
+from iree_regress.mlir.scanner import split
+from iree_regress.mlir.syntax import Untranslatable
+from iree_regress.mlir.tensor_types import TensorType, sizes_in
 
 Shapes = dict[str, tuple[int, ...]]
 
@@ -30,7 +32,7 @@ class Rehearsal:
     """By Python name."""
 
 
-def choose_shapes(translation: Translation, types: dict[str, TensorType]) -> Shapes:
+def choose_shapes(translation: Translation, types: dict[Value, TensorType]) -> Shapes:
     """The shape of each argument and computed tensor, by its Python name."""
     formulas, ranges = _formulas(translation, types)
 
@@ -53,14 +55,15 @@ def choose_shapes(translation: Translation, types: dict[str, TensorType]) -> Sha
 
 
 def _formulas(
-    translation: Translation, types: dict[str, TensorType]
-) -> tuple[dict[str, list[str]], dict[str, tuple[int, int]]]:
+    translation: Translation, types: dict[Value, TensorType]
+) -> tuple[dict[Value, list[str]], dict[str, tuple[int, int]]]:
     """Each argument's sizes in terms of unknowns, and the range of each unknown."""
-    unknowns: dict[str, str] = {}
+    unknowns: dict[Value, str] = {}
     ranges, bound = {}, {}
     for op in translation.ops:
         if op.name == "torch.symbolic_int":
-            low, high = map(int, [*re.findall(r"_val = (\d+)", op.text), 1, _LARGEST_GUESS][:2])
+            limits = {"min_val": "1", "max_val": str(_LARGEST_GUESS)}
+            low, high = (int(op.entries.get(k, v).split()[0]) for k, v in limits.items())
             unknowns[op.results[0]] = f"symbol{len(unknowns)}"
             ranges[unknowns[op.results[0]]] = (low, high)
         elif op.name == "torch.bind_symbolic_shape":
@@ -69,11 +72,14 @@ def _formulas(
     for argument, kind in types.items():
         formulas[argument] = dims = [str(size) for size in kind.shape]
         binding = bound.get(argument)
-        mapped = binding and re.search(r"\[([^\]]*)\] -> \((.*)\)>", binding.text)
+        mapped = binding and re.search(
+            r"\[([^\]]*)\] -> \((.*)\)>", binding.entries.get("shape_expressions", binding.text)
+        )
         if binding and mapped:
-            names = dict(zip(split(mapped[1], ","), binding.operands[1:], strict=False))
+            symbols = zip(split(mapped[1], ","), binding.operands[1:], strict=False)
+            names = {symbol: unknowns.get(value, symbol) for symbol, value in symbols}
             words = [re.findall(r"\w+|\S", formula) for formula in split(mapped[2], ",")]
-            dims[:] = [" ".join(unknowns.get(names.get(w, ""), w) for w in f) for f in words]
+            dims[:] = [" ".join(names.get(w, w) for w in f) for f in words]
         for axis in (axis for axis, size in enumerate(dims) if size == "None"):
             dims[axis] = f"symbol{len(ranges)}"
             ranges[dims[axis]] = (1, _LARGEST_GUESS)
@@ -94,14 +100,18 @@ def _evaluate(formula: str, sizes: dict[str, int]) -> int:
 def _neighbours(sizes: dict[str, int], translation: Translation) -> Iterator[dict[str, int]]:
     """Every unknown, then each one, then each pair, set to a number that the program mentions."""
     mentioned = re.findall(r"(?<=[\[,])\d+", " ".join(translation.function.arguments.values()))
-    mentioned += re.findall(r"(?<=[\[,])\d+|(?<=\.int )\d+", translation.function.body)
+    for result in (value for op in translation.ops for value in op.results):
+        constant = translation.scalars.get(result)
+        mentioned += [constant] if type(constant) is int else sizes_in(result.type)
     guesses = [n for n in dict.fromkeys([*map(int, mentioned), 8, 32, 1]) if n > 0][:16]
     groups = [tuple(sizes), *zip(sizes), *itertools.combinations(sizes, 2)] if sizes else []
     for group, guess in itertools.product(groups, guesses):
         yield sizes | dict.fromkeys(group, guess)
 
 
-def _rehearse(translation: Translation, types: dict[str, TensorType], shapes: Shapes) -> Rehearsal:
+def _rehearse(
+    translation: Translation, types: dict[Value, TensorType], shapes: dict[Value, tuple[int, ...]]
+) -> Rehearsal:
     def stored(digest: str, shape: list[int], dtype: object, offset: int = 0) -> object:
         return torch.empty(shape, dtype=dtype)
 
@@ -122,7 +132,7 @@ def _rehearse(translation: Translation, types: dict[str, TensorType], shapes: Sh
                 break  # Its implementation works on data too.
             try:
                 exec(str(statement.code), scope)
-                rehearsal.complaint = _departure(statement, scope)
+                rehearsal.complaint = _type_mismatch(statement, scope)
             except (
                 fake_tensor.DataDependentOutputException,
                 fake_tensor.DynamicOutputShapeException,
@@ -141,7 +151,7 @@ def _rehearse(translation: Translation, types: dict[str, TensorType], shapes: Sh
     return rehearsal
 
 
-def _departure(statement: Statement, scope: dict[str, object]) -> str:
+def _type_mismatch(statement: Statement, scope: dict[str, object]) -> str:
     """A declared type that torch does not give means that the op has another meaning there."""
     for name, declared in statement.results.items():
         value = scope[name]

@@ -17,7 +17,8 @@ from iree_regress.frontends.python_text import (
     prefixed,
 )
 from iree_regress.mlir.dtypes import BY_SCALAR_TYPE
-from iree_regress.mlir.syntax import Function, Op, Untranslatable
+from iree_regress.mlir.ir import Block, Op, Value
+from iree_regress.mlir.syntax import Function, Untranslatable
 from iree_regress.mlir.tensor_types import TensorType
 
 SAME_VALUE = {
@@ -70,23 +71,29 @@ class Statement:
 @dataclass
 class Translation:
     function: Function
-    ops: list[Op]
+    block: Block
     program: str
     other_dialects: bool = False
     """Whether ONNX operators and linalg are translated too."""
-    parameters: dict[str, str] = field(default_factory=dict)
-    """The Python name of each argument, by its SSA name."""
+    parameters: dict[Value, str] = field(default_factory=dict)
+    """The Python name of each argument."""
     statements: list[Statement] = field(default_factory=list)
     returned: list[Expression] = field(default_factory=list)
-    scalars: dict[str, object] = field(default_factory=dict)
-    """The values of constants, by their SSA names."""
-    values: dict[str, Expression] = field(default_factory=dict)
-    """What stands for each SSA name."""
+    scalars: dict[Value, object] = field(default_factory=dict)
+    """The values of constants."""
+    values: dict[Value, Expression] = field(default_factory=dict)
+    """What stands for each value."""
     names: Names = field(default_factory=Names)
 
+    @property
+    def ops(self) -> tuple[Op, ...]:
+        return self.block.ops
+
     def translate(self) -> None:
-        for argument in self.function.arguments:
-            self.parameters[argument] = self.values[argument] = self.names.fresh(argument, "arg")
+        for argument in self.block.arguments:
+            self.parameters[argument] = self.values[argument] = self.names.fresh(
+                argument.name, "arg"
+            )
         live = _live(self.ops)
         for op in self.ops:
             try:
@@ -101,11 +108,11 @@ class Translation:
             return
         if self.other_dialects and op.name.startswith(linalg_ops.DIALECTS):
             return linalg_ops.add_op(self, op)
-        if not self.values.keys() >= set(op.operands):
+        if op.regions or not self.values.keys() >= set(op.operands):
             raise Untranslatable("it has a region, or an operand that is not defined")
         operands = [self.values[operand] for operand in op.operands]
         if name.endswith("return"):
-            types = zip(operands, op.types, strict=True)
+            types = zip(operands, self.function.results, strict=True)
             self.returned = [v if "tensor" in t else _scalar_tensor(v, t) for v, t in types]
         elif name.startswith("torch.constant."):
             self.scalars[op.results[0]] = constants.scalar(op)
@@ -124,13 +131,13 @@ class Translation:
             self.assign(op, _library_call(name, operands))
 
     def _literal(self, op: Op) -> Expression:
-        attribute = op.text
+        attribute = constants.written_value(op)
         if op.name == "util.global.load":
-            symbol = re.escape(op.text.split()[-1])
+            symbol = re.escape(op.entries.get("global", op.text).split()[-1])
             found = re.search(rf"util\.global\s+(?:private\s+)?{symbol}\s.*", self.program)
             attribute = found[0] if found else op.text
-        if not (kind := TensorType.parse(op.types[0])):
-            raise Untranslatable(f"torch has no {op.types[0]}")
+        if not (kind := TensorType.parse(op.results[0].type)):
+            raise Untranslatable(f"torch has no {op.results[0].type}")
         return constants.tensor(attribute, kind, self.program)
 
     def state(self, op: Op, code: Expression) -> None:
@@ -140,25 +147,26 @@ class Translation:
     def assign(self, op: Op, expression: Expression) -> None:
         name = qualified_name(op)
         hint = re.sub(r"[^a-zA-Z0-9_]", "", name.split(".")[:3][-1]).strip("_0123456789")
-        names = [self.names.fresh(result, hint or "value") for result in op.results]
-        self.values |= dict(zip(op.results, names, strict=True))
-        types = [*map(TensorType.parse, op.types), *[None] * len(names)]
-        self.statements.append(Statement(name, expression, dict(zip(names, types, strict=False))))
+        names = {value: self.names.fresh(value.name, hint or "value") for value in op.results}
+        self.values |= names
+        # The body of a linalg.generic is computed for all points at once, whatever its types.
+        is_declared = not op.name.startswith(linalg_ops.DIALECTS)
+        types = {own: TensorType.parse(v.type) if is_declared else None for v, own in names.items()}
+        self.statements.append(Statement(name, expression, types))
 
 
 def qualified_name(op: Op) -> str:
     """A torch.operator goes by the name that it carries."""
-    carried = re.match(r'"([^"]+)"', op.text) if op.name == "torch.operator" else None
-    return carried[1] if carried else op.name
+    return op.entries.get("name", op.name).strip('"') if op.name == "torch.operator" else op.name
 
 
-def _live(ops: list[Op]) -> set[str]:
-    live: set[str] = set()
+def _live(ops: tuple[Op, ...]) -> set[Value]:
+    live: set[Value] = set()
     for op in reversed(ops):
         if re.match(r"torch\.aten\.\w*[a-z]_(\.|$)", qualified_name(op)):
             live.update(op.results)
         if op.name not in _NO_EFFECT and (not op.results or live.intersection(op.results)):
-            live.update(op.operands)
+            live.update(op.captured)
     return live
 
 

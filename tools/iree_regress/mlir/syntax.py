@@ -1,43 +1,38 @@
-"""Just enough of MLIR's text to read a straight-line function, in any release's spelling.
-
-IREE's own parser would drop the names of values, and refuses ops whose operands have changed.
-"""
+"""A program's outline, and the functions of its outermost module, in custom or generic form."""
 
 import hashlib
 import mmap
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from iree_regress.mlir import source
+from iree_regress.mlir.ir import Block, Value, new_id
+from iree_regress.mlir.reader import read_region
+from iree_regress.mlir.scanner import STRING, VALUE, Scanner, items, unquoted, without_comments
 
-STRING = r'"(?:[^"\\\n]|\\.)*"'
-VALUE = r"%[\w$.-]+(?:#\d+)?"
 # Longer hex strings stay in the file, and their digest stands in for them.
 INLINE_HEX_DIGITS = 512
-_LONGEST_TYPE = 1000
+_LONGEST_TYPE = 10_000
+_LONG_DATA = 4096
 
-_TOKEN = re.compile(rf"{STRING}|->|>=|[()\[\]{{}}<>,:\n]")
-_FUNCTION = re.compile(rf"\b(?:func|util)\.func\s+(?:(\w+)\s+)?@([\w$.-]+|{STRING})\s*\(")
-_OP_START = re.compile(
-    rf'\s*(?:((?:{VALUE}(?::\d+)?[\s,]*)+)=\s*)?"?([a-z_]\w*\.[\w.]+|return|call)"?'
+_DATA = re.compile(
+    rb"(?<![0-9A-Fa-f])[0-9A-Fa-f]{%d,}+|(?<![][0-9eE+., -])[][0-9eE+., -]{%d,}[0-9]"
+    % (_LONG_DATA, _LONG_DATA)
 )
+_LANDMARK = re.compile(
+    r'(?=["{}!fu])(?:(?P<generic>"(?:func|util)\.func"\s*\(\s*\))'
+    rf"|{STRING}|(?P<open>\{{)|(?P<close>\}})|(?P<alias>![\w$]++)\s*=\s*"
+    rf"|\b(?:func|util)\.func\s+(?P<visibility>\w+\s*)?@(?P<name>[\w$.-]+|{STRING})\s*(?=\())"
+)
+_ALIAS = re.compile(r"![\w$.]+")
+_NAMED = re.compile(rf"({VALUE})\s*(:|as\b)?")
+_FIRST_LABEL = re.compile(r"\^[\w$.-]+\s*(?=\()")
 
 
 class Untranslatable(Exception):
     """No reference can be generated. The message names the op or the type."""
-
-
-@dataclass(frozen=True)
-class Op:
-    name: str
-    results: tuple[str, ...]
-    operands: tuple[str, ...]
-    text: str
-    """What stands between the name and the types."""
-    types: tuple[str, ...]
-    """Of the results."""
 
 
 @dataclass(frozen=True)
@@ -47,18 +42,21 @@ class Function:
     arguments: dict[str, str]
     """The type of each, by its SSA name."""
     results: tuple[str, ...]
-    body: str
     given_names: dict[int, str]
     """The iree.abi.name of each argument that has one, by position."""
+    body: str = field(repr=False)
+    expand: Callable[[str], str] = field(repr=False, compare=False)
 
-    def ops(self) -> list[Op]:
-        statements: list[str] = []
-        for line in split(self.body, "\n"):
-            if _OP_START.match(line) or not statements:
-                statements.append(line)
-            else:
-                statements[-1] += f" {line}"
-        return list(map(_op, statements))
+    def block(self) -> Block:
+        """Its ops, which are only read now."""
+        arguments = [Value(new_id(), type, name) for name, type in self.arguments.items()]
+        try:
+            first, *others = read_region(self.body, arguments, self.expand)
+        except (ValueError, RecursionError) as error:
+            raise Untranslatable(f"cannot read @{self.name}: {error}") from None
+        if others:
+            raise Untranslatable(f"@{self.name} has branches, such as {first.ops[-1].name}")
+        return first
 
 
 def outline(path: Path) -> str:
@@ -75,69 +73,51 @@ def outline(path: Path) -> str:
                 parts += [data[done:start], f'"@{digest}"'.encode()]
                 done = at
         parts.append(data[done:])
+    return _decoded(parts)
+
+
+def without_data(path: Path) -> str:
+    """The program for its types alone: the numbers of large constants never reach the memory."""
+
+    def brackets_left_open(run: re.Match[bytes]) -> bytes:
+        depth = run[0].count(b"[") - run[0].count(b"]")
+        return b"[" * depth + b"0" + b"]" * -depth
+
+    if source.is_bytecode(path):
+        return ""
+    pieces = source.pieces(path)
+    return _decoded([_DATA.sub(brackets_left_open, p) if p[_LONG_DATA:] else p for p in pieces])
+
+
+def _decoded(parts: list[bytes]) -> str:
     return without_comments(source.tidy(b"".join(parts)).decode(errors="replace"))
 
 
-def without_comments(text: str) -> str:
-    return re.sub(rf"({STRING})|//.*", lambda match: match[1] or "", text)
+def functions(text: str) -> list[Function]:
+    """Those with a body, but for those of inner modules. `text` has no comments.
 
-
-def without_type_aliases(text: str) -> str:
+    The text need not be valid: the list ends before the first function that cannot be read.
+    """
     aliases: dict[str, str] = {}
 
-    def expand(part: str) -> str:
-        return re.sub(r"![\w$.]+", lambda name: aliases.get(name[0], name[0]), part)
+    def expand(type: str) -> str:
+        return _ALIAS.sub(lambda name: aliases.get(name[0], name[0]), type)
 
-    for name, meaning in re.findall(r"^\s*(![\w$]+)\s*=\s*(.*\S)", text, re.MULTILINE):
-        aliases[name] = expand(meaning)[:_LONGEST_TYPE]
-    return expand(text) if aliases else text
-
-
-def outside_brackets(text: str, start: int = 0) -> Iterator[re.Match[str]]:
-    """Each separator and outermost bracket, up to a closing one that has no partner."""
-    depth = 0
-    for token in _TOKEN.finditer(text, start):
-        depth -= token[0] in ")]}>"
-        if depth <= 0:
-            yield token
-        if depth < 0:
-            return
-        depth += token[0] in "([{<"
-
-
-def split(text: str, separator: str) -> list[str]:
-    cuts = [token.span() for token in outside_brackets(text) if token[0] == separator]
-    starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)]
-    parts = (text[start:end].strip() for start, end in zip(starts, ends, strict=True))
-    return [part for part in parts if part]
-
-
-def closing(text: str, opening: int) -> int:
-    """Where the bracket at `opening` closes; the text's end if it never does."""
-    ends = (token.start() for token in outside_brackets(text, opening) if token[0] in ")]}>")
-    return next(ends, len(text))
-
-
-def functions(text: str) -> list[Function]:
-    """Those that have a body."""
-    found = []
-    heads = list(_FUNCTION.finditer(text))
-    for number, head in enumerate(heads, 1):
-        rest = text[head.end() - 1 : heads[number].start() if number < len(heads) else len(text)]
-        end = closing(rest, 0)
-        braces = (token.start() for token in outside_brackets(rest, end + 1) if token[0] == "{")
-        start = next((at for at in braces if not rest[:at].rstrip().endswith("attributes")), None)
-        if start is None:
-            continue
-        written = [argument.partition(":") for argument in split(rest[1:end], ",")]
-        arguments = {name.strip(): bare_type(kind) for name, _, kind in written}
-        named = (re.search(r'iree\.abi\.name\s*=\s*"([^"]+)"', kind) for _, _, kind in written)
-        names = {position: name[1] for position, name in enumerate(named) if name}
-        body = rest[start + 1 : closing(rest, start)]
-        results = _result_types(rest[end + 1 : start])
-        public = head[1] != "private"
-        found.append(Function(head[2].strip('"'), public, arguments, results, body, names))
-    return found
+    by_depth: dict[int, list[Function]] = {}
+    scanner, depth = Scanner(text), 0
+    while mark := _LANDMARK.search(text, scanner.at):
+        scanner.at = mark.end()
+        depth += bool(mark["open"]) - bool(mark["close"])
+        try:
+            if mark["alias"] and not depth:
+                aliases[mark["alias"]] = expand(scanner.type())[:_LONGEST_TYPE]
+            elif mark["generic"] or mark["name"]:
+                found = by_depth.setdefault(depth, [])
+                one = _custom(scanner, mark, expand) if mark["name"] else _generic(scanner, expand)
+                found += [one] if one else []
+        except (ValueError, KeyError, RecursionError):
+            break  # To go on would read the rest once more for each bracket that never closes.
+    return by_depth[min(by_depth)] if by_depth else []
 
 
 def entry_function(text: str, entry: str | None = None) -> Function:
@@ -148,30 +128,54 @@ def entry_function(text: str, entry: str | None = None) -> Function:
     return public.get(entry or "main") or next(iter(public.values()))
 
 
-def bare_type(text: str) -> str:
-    return "".join(re.split(r"\{|\bloc\(", text)[0].split())
+def _custom(scanner: Scanner, head: re.Match[str], expand: Callable[[str], str]) -> Function | None:
+    arguments, attributes, results = {}, [], []
+    for item in map(Scanner, scanner.items()):
+        name = item.match(_NAMED)
+        arguments[name[1] if name else ""] = expand(item.type())
+        attributes.append(item.dictionary())
+    if scanner.take("->"):
+        for item in map(Scanner, scanner.items()) if scanner.sees("(") else [scanner]:
+            # The result of a util.func may be tied to an argument: `%x`, or `%x as TYPE`.
+            tied = item.match(_NAMED)
+            results.append(arguments[tied[1]] if tied and not tied[2] else expand(item.type()))
+    if scanner.take("attributes"):
+        scanner.braced()
+    if not scanner.sees("{"):
+        return None
+    public = (head["visibility"] or "public").strip() == "public"
+    names, body = _given_names(attributes), scanner.braced()
+    return Function(unquoted(head["name"]), public, arguments, tuple(results), names, body, expand)
 
 
-def _result_types(text: str) -> tuple[str, ...]:
-    """From what stands between a function's arguments and its body."""
-    text = text.partition("->")[2].strip() if text.lstrip().startswith("->") else ""
-    listed = (
-        text[1 : closing(text, 0)] if text.startswith("(") else text.partition(" attributes")[0]
+def _generic(scanner: Scanner, expand: Callable[[str], str]) -> Function | None:
+    entries = Scanner(scanner.bracketed()).dictionary() if scanner.sees("<") else {}
+    scanner.expect("(")
+    body = scanner.braced()
+    scanner.expect(")")
+    entries = {unquoted(key): text for key, text in (entries | scanner.dictionary()).items()}
+    if not body.strip():
+        return None
+    inputs, results = Scanner(expand(entries["function_type"])).function_type()
+    start = Scanner(body)
+    typed = start.items() if start.match(_FIRST_LABEL) else []
+    names = [item.partition(":")[0].strip() for item in typed]
+    attributes = [Scanner(item).dictionary() for item in items(entries.get("arg_attrs", "[]"))]
+    return Function(
+        unquoted(entries["sym_name"]),
+        unquoted(entries.get("sym_visibility", "public")) == "public",
+        dict(zip(names, inputs, strict=True)),
+        tuple(results),
+        _given_names(attributes),
+        body,
+        expand,
     )
-    return tuple(map(bare_type, split(listed, ",")))
 
 
-def _op(statement: str) -> Op:
-    if not (head := _OP_START.match(statement)):
-        raise Untranslatable(f"cannot read '{statement[:60]}'")
-    results: list[str] = []
-    for name, count in re.findall(rf"({VALUE})(?::(\d{{1,4}}))?", head[1] or ""):
-        results += [f"{name}#{n}" for n in range(int(count))] if count else [name]
-    rest = re.sub(r"\sloc\(.*", "", statement[head.end() :])
-    colons = [token.start() for token in outside_brackets(rest) if token[0] == ":"]
-    text, signature = (rest[: colons[0]], rest[colons[0] + 1 :]) if colons else (rest, "")
-    produced = "".join(split(signature, "->")[-1:])
-    produced = produced[1:-1] if produced.startswith("(") else produced
-    operands = re.findall(VALUE, re.sub(STRING, "", text))
-    types = tuple(map(bare_type, split(produced, ",")))
-    return Op(head[2], tuple(results), tuple(operands), text.strip(), types)
+def _given_names(attributes: list[dict[str, str]]) -> dict[int, str]:
+    return {
+        position: unquoted(name)
+        for position, entries in enumerate(attributes)
+        for key, name in entries.items()
+        if unquoted(key) == "iree.abi.name"
+    }

@@ -18,10 +18,10 @@ from iree_regress.evaluation.session import Session
 from iree_regress.execution.calls import Call, Outputs, execute
 from iree_regress.execution.executor import NotRun
 from iree_regress.failures.failure import Failure
+from iree_regress.mlir import resources
 from iree_regress.reducing.candidate import Candidate
-from iree_regress.reducing.program import resources
-from iree_regress.reducing.program.mlir import Mlir
-from iree_regress.reducing.program.names import with_readable_names
+from iree_regress.reducing.toolchain_mlir import Mlir
+from iree_regress.reducing.value_names import with_readable_names
 from iree_regress.reference.values import Array, Values
 from iree_regress.repro.digests import reference_digest
 from iree_regress.repro.repro import Repro

@@ -15,7 +15,7 @@ from iree_regress.failures.failure import Outcome
 from iree_regress.records.proof import fails_on
 from iree_regress.records.record import load_record
 from iree_regress.reducing.bench import evaluated
-from iree_regress.reducing.program.mlir import Mlir
+from iree_regress.reducing.toolchain_mlir import Mlir
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.patterns import Symptom
 from iree_regress.repro.repro import Repro

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from iree_regress.authoring.header import Header
-from iree_regress.reducing.program import generic_form
-from iree_regress.reducing.program.functions import tidied
-from iree_regress.reducing.program.ir import Op, count_ops
-from iree_regress.reducing.program.resources import Blobs, blobs_used
-from iree_regress.reducing.program.tensor_types import sizes_in
+from iree_regress.mlir import generic_form
+from iree_regress.mlir.ir import Op, count_ops
+from iree_regress.mlir.resources import Blobs, blobs_used
+from iree_regress.mlir.tensor_types import sizes_in
+from iree_regress.reducing.functions import tidied
 
 
 @dataclass(frozen=True, eq=False)

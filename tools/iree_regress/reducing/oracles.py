@@ -13,12 +13,13 @@ from iree_regress.execution.buffers import Output
 from iree_regress.execution.calls import Outputs
 from iree_regress.execution.executor import NotRun
 from iree_regress.frontends.generate import Untranslatable, reference_without_inputs
+from iree_regress.mlir import resources
+from iree_regress.mlir.dtypes import BY_ELEMENT
+from iree_regress.mlir.ir import Op, Value
+from iree_regress.mlir.tensor_types import TensorType
 from iree_regress.reducing.bench import Bench, Draft
 from iree_regress.reducing.expectation import Expectation
-from iree_regress.reducing.program import resources
-from iree_regress.reducing.program.functions import returned
-from iree_regress.reducing.program.ir import Op, Value
-from iree_regress.reducing.program.tensor_types import TensorType, dtype_of
+from iree_regress.reducing.functions import returned
 from iree_regress.reducing.undefined import empties_read, is_total
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.values import Array, Values
@@ -133,7 +134,7 @@ class ReleaseOracle:
 
 def _as_declared(output: Output, value: Value) -> Array | None:
     tensor = TensorType.of(value.type)
-    dtype = dtype_of(tensor.element if tensor else value.type.replace("index", "i64"))
-    if dtype is None:
+    dtype = BY_ELEMENT.get(tensor.element if tensor else value.type.replace("index", "i64"))
+    if not (dtype and dtype.label):
         raise NoAnswer(f"a {value.type} cannot be compared")
     return output.read_as(dtype.name)

@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 from iree_regress.failures.failure import Outcome
+from iree_regress.mlir.ir import Op, swap
+from iree_regress.mlir.resources import blobs_used
 from iree_regress.records.proof import passes_on
 from iree_regress.records.record import load_record
 from iree_regress.reducing.bench import Bench
 from iree_regress.reducing.bug import Bug
 from iree_regress.reducing.candidate import Candidate
+from iree_regress.reducing.functions import entry_points, is_private, rebuilt
 from iree_regress.reducing.judge import Finding, Judge
 from iree_regress.reducing.oracles import NoAnswer, Oracle, ReleaseOracle, TorchOracle
-from iree_regress.reducing.program.functions import entry_points, is_private, rebuilt
-from iree_regress.reducing.program.ir import Op, swap
-from iree_regress.reducing.program.resources import blobs_used
 from iree_regress.reducing.trace import Trace
 from iree_regress.reference.oracle import expected_values
 from iree_regress.system.faults import Fault

@@ -16,9 +16,9 @@ from iree_regress.reducing.judge import Finding, Judge
 from iree_regress.reducing.output import Output, check_destination
 from iree_regress.reducing.passes.cuts import Cuts
 from iree_regress.reducing.passes.weights import splat_all_weights
-from iree_regress.reducing.program.mlir import Mlir
 from iree_regress.reducing.search import Search, passes
 from iree_regress.reducing.suspects import find_suspects
+from iree_regress.reducing.toolchain_mlir import Mlir
 from iree_regress.repro.patterns import Symptom
 from iree_regress.repro.repro import Repro
 from iree_regress.running.targets import targets_for

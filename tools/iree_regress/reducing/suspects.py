@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from iree_regress.failures.failure import Outcome
+from iree_regress.mlir import generic_form
 from iree_regress.reducing.bench import NAME
 from iree_regress.reducing.judge import Finding, Judge
-from iree_regress.reducing.program import generic_form
 
 _MOST = 2
 _PLACE = re.compile(rf"{NAME}\.mlir:(\d+):\d+: error: ")

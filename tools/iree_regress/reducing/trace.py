@@ -6,14 +6,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from iree_regress.failures.failure import Mismatch
+from iree_regress.mlir.dtypes import BY_ELEMENT, dtype_named
+from iree_regress.mlir.ir import Op, Value, swap
+from iree_regress.mlir.resources import RESOURCE
+from iree_regress.mlir.tensor_types import TensorType
 from iree_regress.reducing.bench import Bench, Draft
 from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.expectation import Expectation
+from iree_regress.reducing.functions import could_cross, entry_points, rebuilt, returned
 from iree_regress.reducing.oracles import Answer, NoAnswer, Oracle
-from iree_regress.reducing.program.functions import entry_points, rebuilt, returned
-from iree_regress.reducing.program.ir import Op, Value, swap
-from iree_regress.reducing.program.resources import RESOURCE
-from iree_regress.reducing.program.tensor_types import TensorType, dtype_of
 from iree_regress.reducing.undefined import empties_read, is_empty, poisoned
 from iree_regress.reference.compare import mismatch
 from iree_regress.reference.tolerance import EXACT, tolerance_for
@@ -156,8 +157,8 @@ def _returning(candidate: Candidate, entry: Op, values: list[Value]) -> Candidat
 
 
 def _is_saved(value: Value) -> bool:
-    tensor = TensorType.of(value.type)
-    return tensor is not None and dtype_of(tensor.element) is not None
+    tensor = TensorType.parse(value.type)
+    return bool(tensor and BY_ELEMENT[tensor.element].label and could_cross(value))
 
 
 def _finite(array: Array) -> bool:
@@ -178,8 +179,8 @@ def _weights(candidate: Candidate, entry: Op) -> dict[int, Array]:
         digits = (
             str(candidate.blobs.get(name[1], b"")[8:], "ascii") if name else data.split('"')[1][2:]
         )
-        if tensor and (dtype := dtype_of(tensor.element)) is not None:
+        if tensor and _is_saved(op.results[0]):
             with suppress(ValueError):  # Booleans may be packed, and a resource may be elided.
-                flat = np.frombuffer(bytearray.fromhex(digits), dtype)
+                flat = np.frombuffer(bytearray.fromhex(digits), dtype_named(tensor.dtype))
                 found[op.results[0].id] = flat.reshape([size or 0 for size in tensor.shape])
     return found

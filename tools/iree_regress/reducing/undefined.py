@@ -2,8 +2,8 @@
 
 import re
 
-from iree_regress.reducing.program.ir import Op, Value, new_id, rewrite
-from iree_regress.reducing.program.tensor_types import TensorType
+from iree_regress.mlir.ir import Op, Value, new_id, rewrite
+from iree_regress.mlir.tensor_types import TensorType
 
 _EMPTY = re.compile(
     r"tensor\.empty|flow\.tensor\.(empty|alloca)|bufferization\.alloc_tensor"

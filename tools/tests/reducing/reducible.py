@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from iree_regress.authoring.header import Header
 from iree_regress.evaluation.session import Session
+from iree_regress.mlir.generic_form import function_type
+from iree_regress.mlir.ir import Block, Op, Value, new_id
 from iree_regress.reducing.bench import Bench
 from iree_regress.reducing.candidate import Candidate
-from iree_regress.reducing.program.generic_form import function_type
-from iree_regress.reducing.program.ir import Block, Op, Value, new_id
-from iree_regress.reducing.program.mlir import Mlir
+from iree_regress.reducing.toolchain_mlir import Mlir
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.repro import Repro
 from iree_regress.toolchain.selection import select_toolchain

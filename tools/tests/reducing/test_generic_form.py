@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from reducible import graphs, parser_of
 
-from iree_regress.reducing.program import generic_form
-from iree_regress.reducing.program.ir import count_ops
+from iree_regress.mlir import generic_form
+from iree_regress.mlir.ir import count_ops
+from iree_regress.mlir.reader import read_module
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
 from support import BEFORE_EMBEDDING_BUG
@@ -75,10 +76,10 @@ def test_a_program_that_does_not_verify_is_refused_with_the_cause():
 @settings(max_examples=30)
 @given(graphs())
 def test_what_is_written_reads_back_the_same(candidate):
-    assert generic_form.text_of(generic_form.read(candidate.generic_text)) == candidate.generic_text
+    assert generic_form.text_of(read_module(candidate.generic_text)) == candidate.generic_text
 
 
 @pytest.mark.parametrize("text", ["", "func.func @main()", '"a.b"() ({', '"a.b"() : (i32'])
 def test_other_text_is_a_value_error(text):
     with pytest.raises(ValueError, match="unexpected text"):
-        generic_form.read(text)
+        read_module(text)

@@ -3,9 +3,9 @@
 import pytest
 from reducible import built, names, parser_of
 
+from iree_regress.reducing.functions import entry_points, returned
 from iree_regress.reducing.passes import bypass, options, shapes, signatures, structure, weights
 from iree_regress.reducing.passes.cuts import Cuts
-from iree_regress.reducing.program.functions import entry_points, returned
 
 CHAIN = """
 func.func @main(%x: tensor<4xf32> {iree.abi.name = "x"}, %y: tensor<4xf32> {iree.abi.name = "y"}) -> tensor<4xf32> {

@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reducible import built, graphs, names
 
+from iree_regress.mlir.generic_form import function_type
+from iree_regress.reducing.functions import returned
 from iree_regress.reducing.judge import Finding
 from iree_regress.reducing.passes.attempts import Attempt, chunks
 from iree_regress.reducing.passes.cuts import Cuts
-from iree_regress.reducing.program.functions import returned
-from iree_regress.reducing.program.generic_form import function_type
 from iree_regress.reducing.search import Search, passes
 from iree_regress.system.faults import Fault
 

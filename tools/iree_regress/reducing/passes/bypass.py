@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator
 from functools import partial
 
+from iree_regress.mlir.ir import Op, Value, substitute, swap, working_ops
 from iree_regress.reducing.candidate import Candidate
+from iree_regress.reducing.functions import is_function, values_used
 from iree_regress.reducing.passes.attempts import Attempt, chunks
-from iree_regress.reducing.program.functions import is_function, values_used
-from iree_regress.reducing.program.ir import Op, Value, substitute, swap, working_ops
 from iree_regress.reducing.undefined import is_empty
 
 _CHOICES = 3

@@ -4,20 +4,15 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from iree_regress.mlir.ir import Op, Value, swap
+from iree_regress.mlir.tensor_types import TensorType
 from iree_regress.reducing.candidate import Candidate
+from iree_regress.reducing.functions import could_cross, entry_points, rebuilt, returned
 from iree_regress.reducing.passes.attempts import Attempt, chunks
-from iree_regress.reducing.program.functions import entry_points, rebuilt, returned
-from iree_regress.reducing.program.ir import Op, Value, swap
-from iree_regress.reducing.program.tensor_types import TensorType, is_scalar
 from iree_regress.reducing.undefined import is_empty
 
 _RADII = (0, 1, 2, 4, 8, 16)
 _FEW = 6
-
-
-def could_cross(value: Value) -> bool:
-    """Whether a function can take or return a value of this type."""
-    return bool(TensorType.of(value.type)) or is_scalar(value.type)
 
 
 @dataclass(frozen=True)

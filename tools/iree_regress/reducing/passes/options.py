@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 
+from iree_regress.mlir.ir import Op, rewrite
 from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.passes.attempts import Attempt, chunks
-from iree_regress.reducing.program.ir import Op, rewrite
 
 # Beside these, an op can do without the attributes that a dialect's name prefixes.
 _OPTIONAL = (

@@ -9,12 +9,12 @@ from functools import partial
 
 import numpy as np
 
+from iree_regress.mlir.ir import Op, Value, rewrite
+from iree_regress.mlir.resources import RESOURCE
+from iree_regress.mlir.tensor_types import TensorType, renumbered, resized, sizes_in
 from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.passes.attempts import Attempt
 from iree_regress.reducing.passes.weights import DATA_ENTRIES
-from iree_regress.reducing.program.ir import Op, Value, rewrite
-from iree_regress.reducing.program.resources import RESOURCE
-from iree_regress.reducing.program.tensor_types import TensorType, renumbered, resized, sizes_in
 
 Sizes = Mapping[int, int]
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator
 from functools import partial
 
+from iree_regress.mlir.ir import Op, Value, swap
 from iree_regress.reducing.candidate import Candidate
+from iree_regress.reducing.functions import entry_points, rebuilt, returned, values_used
 from iree_regress.reducing.passes.attempts import Attempt, chunks
-from iree_regress.reducing.program.functions import entry_points, rebuilt, returned, values_used
-from iree_regress.reducing.program.ir import Op, Value, swap
 
 
 def drop_results(candidate: Candidate) -> Iterator[Attempt]:

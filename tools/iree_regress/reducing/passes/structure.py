@@ -3,11 +3,16 @@
 from collections.abc import Collection, Iterator
 from functools import partial
 
+from iree_regress.mlir.ir import Block, Op, substitute, swap
 from iree_regress.reducing.candidate import Candidate
+from iree_regress.reducing.functions import (
+    could_cross,
+    entry_points,
+    is_function,
+    rebuilt,
+    returned,
+)
 from iree_regress.reducing.passes.attempts import Attempt, chunks
-from iree_regress.reducing.passes.cuts import could_cross
-from iree_regress.reducing.program.functions import entry_points, is_function, rebuilt, returned
-from iree_regress.reducing.program.ir import Block, Op, substitute, swap
 
 _CALLS = ("func.call", "util.call")
 _CONTROL_FLOW = (

@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Collection, Iterator
 from functools import partial
 
+from iree_regress.mlir.ir import Op, rewrite
+from iree_regress.mlir.tensor_types import TensorType
 from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.passes.attempts import Attempt, chunks
-from iree_regress.reducing.program.ir import Op, rewrite
-from iree_regress.reducing.program.tensor_types import TensorType
 
 DATA_ENTRIES = ("value", "initial_value")
 _READABLE_LENGTH = 100

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from iree_regress.failures.output import messages, raise_if_set_up_failed
 from iree_regress.mlir import source
-from iree_regress.reducing.program import generic_form
-from iree_regress.reducing.program.ir import Op
-from iree_regress.reducing.program.resources import Blobs, read_blobs
+from iree_regress.mlir.ir import Op
+from iree_regress.mlir.reader import read_module
+from iree_regress.mlir.resources import Blobs, read_blobs
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
 from iree_regress.toolchain.programs import Programs
@@ -40,7 +40,7 @@ class Mlir:
         with printed.open(encoding="utf-8", errors="replace") as file:
             ops = "".join(iter(lambda: _line_of_ops(file.readline()), ""))
         try:
-            module = generic_form.read(ops)
+            module = read_module(ops)
         except ValueError as error:
             raise Fault(f"cannot read the generic form of the program: {error}") from None
         if not source.is_bytecode(path):

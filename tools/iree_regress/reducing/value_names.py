@@ -3,7 +3,9 @@
 import itertools
 import re
 
-_NAME = re.compile(r'"(?:[^"\\]++|\\.)*+"|%[\w$.-]+')
+from iree_regress.mlir.scanner import STRING
+
+_NAME = re.compile(rf"{STRING}|%[\w$.-]+")
 _NUMBERED = re.compile(r"%(?:arg)?\d+")
 _RESULT = re.compile(r'(?::\d+)? = (?:torch\.operator )?"?([A-Za-z_][\w.]*)')
 _ARGUMENT = re.compile(r": | = |, .*\) = ")

@@ -1,4 +1,4 @@
-"""Ops, blocks and values. They never change, so candidates share what they have in common."""
+"""Ops, blocks and values. They never change, so edited programs share what they have in common."""
 
 import itertools
 import re
@@ -16,6 +16,9 @@ class Value:
     id: int
     """It outlives edits, also the one that makes the value an argument."""
     type: str
+    """Empty where a custom form does not tell it."""
+    name: str = field(default="", compare=False)
+    """As the text that it was read from spells it."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class Block:
 
 @dataclass(frozen=True, eq=False)
 class Op:
-    """Types and attributes stay as MLIR printed them; a unit attribute is the empty string."""
+    """Types and attributes stay as they were written; a unit attribute is the empty string."""
 
     name: str
     operands: tuple[Value, ...] = ()
@@ -37,6 +40,8 @@ class Op:
     regions: tuple[tuple[Block, ...], ...] = ()
     successors: str = ""
     id: int = field(default_factory=new_id)
+    text: str = ""
+    """Of a custom form: what stands before its types, without attributes and regions."""
 
     @property
     def blocks(self) -> list[Block]:

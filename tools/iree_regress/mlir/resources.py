@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from iree_regress.reducing.program.ir import Op
+from iree_regress.mlir.ir import Op
 
 Blobs = Mapping[str, bytes | memoryview]
 """By name, as hex digits; the first eight give the alignment."""

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from iree_regress.reducing.program.generic_form import function_type, split_list
-from iree_regress.reducing.program.ir import Block, Op, Value, rewrite
+from iree_regress.mlir.generic_form import function_type
+from iree_regress.mlir.ir import Block, Op, Value, rewrite
+from iree_regress.mlir.scanner import items
+from iree_regress.mlir.tensor_types import TensorType, is_scalar
 
 
 def is_function(op: Op) -> bool:
@@ -14,6 +16,12 @@ def is_function(op: Op) -> bool:
 
 def is_private(op: Op) -> bool:
     return op.entries.get("sym_visibility") == '"private"'
+
+
+def could_cross(value: Value) -> bool:
+    """Whether a function can take or return it: a mutable or quantized tensor it cannot."""
+    tensor = None if value.type.startswith("!torch.tensor") else TensorType.of(value.type)
+    return not tensor.element.startswith("!") if tensor else is_scalar(value.type)
 
 
 def entry_points(module: Op) -> list[Op]:
@@ -43,7 +51,7 @@ def rebuilt(
     sides = {"arg_attrs": (body.arguments, arguments), "res_attrs": (returned(function), results)}
     for name, (old, new) in sides.items():
         if name in function.entries:
-            given = dict(zip(old, split_list(function.entries[name]), strict=False))
+            given = dict(zip(old, items(function.entries[name]), strict=False))
             changed = changed.with_entry(name, f"[{', '.join(given.get(v, '{}') for v in new)}]")
     changed = changed.with_entry("tied_operands", None)
     return changed.with_entry("function_type", function_type(arguments, results))
