@@ -11,7 +11,6 @@ from iree_regress.bisecting.verdict import Verdict
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
 from iree_regress.system.progress import notice
-from iree_regress.system.safe_text import without_secrets
 from iree_regress.toolchain.programs import Programs
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
@@ -111,14 +110,14 @@ class Builder:
         finished = process.run(
             [*CLEAN_ENVIRONMENT, *shell],
             cwd=self.clone.folder,
-            stdout=self.log,
+            log=self.log,
             with_secrets=True,
             capped=False,
         )
         if finished.ok:
             self._built = sha
         else:
-            output = replace(finished, output=finished.output + _tail(self.log)).last_lines(10)
+            output = finished.last_lines(10)
             self._unbuilt[sha] = _Unbuilt(f"it does not build (status {finished.status})", output)
 
     def _programs_built(self) -> Toolchain:
@@ -137,9 +136,3 @@ class Builder:
 def chip_used(point: Point) -> Target:
     assert point.result
     return Target(*point.result.target.partition(":")[::2])
-
-
-def _tail(log: Path) -> str:
-    with log.open("rb") as file:
-        file.seek(max(log.stat().st_size - 10_000, 0))
-        return without_secrets(file.read().decode(errors="replace"))

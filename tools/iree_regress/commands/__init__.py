@@ -3,7 +3,6 @@
 import importlib
 import io
 import math
-import os
 import signal
 import sys
 import time
@@ -13,7 +12,7 @@ from typing import Any
 import click
 
 from iree_regress.system.faults import Fault, unexpected
-from iree_regress.system.safe_text import printable
+from iree_regress.system.progress import discard_output, notice
 
 FINDING, FAULT, INTERRUPTED = 1, 2, 130
 # git bisect reads 2 as "bad", so `probe` must leave by this one instead.
@@ -22,17 +21,17 @@ PROBE_FAULT = 128
 _SECONDS_TO_CLEAN_UP = 10.0
 
 COMMANDS = {
-    "run": "Run repros, and hold each outcome against its record.",
+    "run": "Run repros, and compare each outcome with its record.",
     "history": "Show, record or verify the outcome on each release.",
-    "probe": "Give one verdict, for `git bisect run`.",
-    "bisect": "Find the release, nightly and commit where a verdict changes.",
+    "probe": "Test one build as good or bad, for `git bisect run`.",
+    "bisect": "Find the release, nightly and commit that broke or fixed a repro.",
     "add": "Turn an issue, a file or a model into a verified repro.",
     "reduce": "Find the smallest program that fails in the same way.",
     "report": "Turn result files into HTML and Markdown.",
     "lint": "Check that the corpus is well formed and its records are current.",
-    "list": "List the repros and what their records prove.",
+    "list": "List the repros and the releases on which they fail.",
     "toolchains": "List, fetch or remove cached toolchains.",
-    "doctor": "Say what this machine can do.",
+    "doctor": "Check what this machine can compile and run.",
 }
 
 
@@ -58,8 +57,9 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             _complain("interrupted")
             ctx.exit(INTERRUPTED)
-        except BrokenPipeError:
-            _complain("error: the output was closed before the command had finished")
+        except BrokenPipeError as error:
+            if error.filename not in (None, "/dev/stdout"):
+                _complain(f"error: {unexpected(error)}")
         except click.ClickException as error:
             error.show(shown := io.StringIO())
             _complain(shown.getvalue().rstrip())
@@ -77,7 +77,8 @@ class _Commands(click.Group):
 def cli() -> None:
     """A regression suite for the IREE compiler.
 
-    Exit 0: all as expected. 1: a finding. 2: wrong use or a fault of the set-up.
+    The exit code is 0 if all is as expected, 1 if IREE does something unexpected, and 2 if the
+    command was used wrongly or the machine kept it from working.
     """
 
 
@@ -93,7 +94,7 @@ def main() -> None:
 
 def _complain(text: str) -> None:
     with suppress(OSError):  # The log may be on the disk that is full.
-        click.echo(printable(text), err=True)
+        notice(text)
 
 
 def _stop_cleanly_on_signals() -> None:
@@ -116,4 +117,4 @@ def _drop_unwritable_output() -> None:
         try:
             stream.flush()
         except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            discard_output(stream)

@@ -7,20 +7,26 @@ from typing import Any, TypeVar
 
 import click
 
+from iree_regress.commands.output_files import why_not_writable
+from iree_regress.system.files import is_stream
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def _writable(ctx: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-    """Found out before the work, not after it."""
-    if path and not path.exists():
-        folder = next(parent for parent in path.absolute().parents if parent.exists())
-        if not folder.is_dir() or not os.access(folder, os.W_OK):
-            raise click.BadParameter(f"cannot write {path}: {folder} is not a writable folder")
+    if not path:
+        return None
+    flag = option.opts[0]
+    if reason := why_not_writable(path, flag):
+        raise click.BadParameter(f"cannot write {path}: {reason}")
+    other = ctx.meta.setdefault(f"output {os.path.realpath(path)}", flag)
+    if other != flag and not is_stream(path):
+        raise click.BadParameter(f"{other} writes {path} too")
     return path
 
 
 def output_file(flag: str, name: str, help: str) -> Callable[[Command], Command]:
-    kind = click.Path(dir_okay=False, writable=True, path_type=Path)
+    kind = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
     return click.option(flag, name, type=kind, callback=_writable, metavar="FILE", help=help)
 
 
@@ -46,14 +52,14 @@ device = click.option(
     "devices",
     multiple=True,
     metavar="URI",
-    help="Such as hip://0; may repeat. `none` runs on no GPU. Default: all of the target's chip.",
+    help="Such as hip://0, or none; may repeat. Default: every GPU of the target's chip.",
 )
 require_run = click.option(
     "--require-run",
     "required",
     multiple=True,
     metavar="FAMILY[:CHIP]",
-    help="Having no device for this target is a fault of the set-up; may repeat.",
+    help="Exit 2 if there is no device for this target; may repeat.",
 )
 keyword = click.option(
     "-k", "keyword", default="", metavar="WORDS", help="Only repros whose ID matches, as in pytest."

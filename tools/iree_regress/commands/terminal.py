@@ -9,24 +9,29 @@ import click
 from iree_regress.commands import FAULT, INTERRUPTED
 from iree_regress.running.runner import Run
 from iree_regress.running.wording import fault_lines
+from iree_regress.system.progress import write_line
 from iree_regress.system.safe_text import printable
 
 # Colours travel as marks that no foreign text can guess, and become escapes once it is made safe.
 _MARK = os.urandom(8).hex()
+_COLOUR = re.compile(rf"<{_MARK} (\w+)>")
 
 
 def say(text: str = "", *, err: bool = False) -> None:
     """Every line that a command prints goes through here."""
-    shown = re.sub(
-        rf"<{_MARK} (\w+)>", lambda mark: click.style("", fg=mark[1], reset=False), printable(text)
-    )
     # Named here and now, since a progress bar replaces the streams while it shows.
-    click.echo(shown, file=sys.stderr if err else sys.stdout)
+    stream = sys.stderr if err else sys.stdout
+    coloured = stream and stream.isatty() and not os.environ.get("NO_COLOR")
+    if coloured:
+        text = _COLOUR.sub(lambda mark: click.style("", fg=mark[1], reset=False), printable(text))
+    else:
+        text = printable(_COLOUR.sub("", text))
+    write_line(text, stream)
 
 
 def paint(text: str, colour: str) -> str:
     """For `say` alone."""
-    return text if os.environ.get("NO_COLOR") else f"<{_MARK} {colour}>{text}<{_MARK} reset>"
+    return f"<{_MARK} {colour}>{text}<{_MARK} reset>"
 
 
 def exit_code(run: Run, otherwise: int) -> int:

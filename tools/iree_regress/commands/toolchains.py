@@ -1,15 +1,13 @@
 """iree-regress toolchains"""
 
-import shutil
-from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from iree_regress.commands import options
 from iree_regress.commands.terminal import say
-from iree_regress.evaluation.cache import results_folder
 from iree_regress.system.faults import Fault
+from iree_regress.system.files import remove_cached
 from iree_regress.system.formats import write_json
 from iree_regress.system.progress import progress
 from iree_regress.system.settings import cache_folder
@@ -30,7 +28,7 @@ def command(ctx: click.Context, json_file: Path | None) -> None:
 @command.command("list")
 @options.json_file
 def list_stored(json_file: Path | None) -> None:
-    """What the cache holds."""
+    """List the toolchains in the cache."""
     entries = sorted(store.stored(), key=lambda entry: Version.of(entry.name))
     for entry in entries:
         say(f"{entry.name:<24} {entry.size / 1e6:>5.0f} MB")
@@ -72,6 +70,5 @@ def clean() -> None:
     for entry in store.stored():
         if not store.remove(entry.name):
             say(f"kept {entry.name}, which another run is using")
-    for folder in (results_folder(), cache_folder() / "values", cache_folder() / "bisections"):
-        with suppress(FileNotFoundError):
-            shutil.rmtree(folder)
+    for name in ("results", "values", "bisections", "emulator"):
+        remove_cached(cache_folder() / name)

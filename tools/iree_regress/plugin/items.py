@@ -75,7 +75,9 @@ class JobItem(_Item):
         if status is Status.SKIPPED:
             pytest.skip(printable(self.assessment.reason))
         if status.fails_the_run:
-            pytest.fail("\n".join(wording.details(self.job, self.assessment)), pytrace=False)
+            pytest.fail(
+                printable("\n".join(wording.details(self.job, self.assessment))), pytrace=False
+            )
 
 
 class LiveTorchItem(_Item):

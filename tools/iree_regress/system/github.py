@@ -97,29 +97,34 @@ class GitHub:
         url = _parsed(f"{self.api}{address}" if address.startswith("/") else address)
         try:
             with closing(self._send(url.copy_merge_params(query) if query else url)) as response:
-                if not response.is_success:
-                    raise self._refusal(url, response)
                 yield response
         except httpx.HTTPError as error:
             cause = str(error) or type(error).__name__
             raise Fault(f"cannot reach {_place(url)}: {cause}") from None
 
     def _send(self, url: httpx.URL) -> httpx.Response:
-        for attempt in range(1, _ATTEMPTS + 1):
+        attempt = 1
+        while True:
             response = self._client.send(self._client.build_request("GET", url), stream=True)
-            wait = attempt if response.is_server_error else _rate_limit_wait(response)
+            if response.is_success:
+                return response
+            with closing(response):
+                message = _message(response)
+            limited = _rate_limit_wait(response, message, attempt)
+            wait = attempt if response.is_server_error else limited
             if wait is None or wait > _LONGEST_WAIT or attempt == _ATTEMPTS:
-                break
-            response.close()
+                raise self._refusal(url, response, message, limited)
             notice(f"{url.host} answered {response.status_code}; trying again in {wait:.0f} s")
             _sleep(wait)
-        return response
+            attempt += 1
 
-    def _refusal(self, url: httpx.URL, response: httpx.Response) -> Fault:
+    def _refusal(
+        self, url: httpx.URL, response: httpx.Response, message: str, wait: float | None
+    ) -> Fault:
         status = response.status_code
-        text = f"{_place(url)} answered {status} {without_secrets(_message(response))[:300]}"
+        text = f"{_place(url)} answered {status} {without_secrets(message)[:300]}"
         anonymous = self._is_api(url) and not self._token
-        if (wait := _rate_limit_wait(response)) is not None:
+        if wait is not None:
             hint = f"; {TOKEN_HINT} for a higher one" if anonymous else ""
             return Fault(f"{text}: the rate limit ends in {wait / 60:.0f} min{hint}")
         if status in (404, 410):
@@ -165,7 +170,7 @@ def _message(response: httpx.Response) -> str:
         return f"({response.reason_phrase})"
 
 
-def _rate_limit_wait(response: httpx.Response) -> float | None:
+def _rate_limit_wait(response: httpx.Response, message: str, attempt: int) -> float | None:
     """The seconds until a rate limit ends; None where the answer is not one."""
     if response.status_code not in (403, 429):
         return None
@@ -175,7 +180,9 @@ def _rate_limit_wait(response: httpx.Response) -> float | None:
     reset = headers.get("x-ratelimit-reset", "")
     if headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
         return max(float(reset) - time.time(), 0) + 1
-    return 60.0 if response.status_code == 429 else None
+    # Only its message may tell a secondary limit. GitHub asks for a minute, and then ever longer.
+    is_limit = response.status_code == 429 or "rate limit" in message.lower()
+    return 30.0 * 2**attempt if is_limit else None
 
 
 def _sleep(seconds: float) -> None:

@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
 import psutil
 
@@ -67,6 +68,7 @@ def run(
     env: Mapping[str, str] | None = None,
     timeout: float | None = None,
     stdout: Path | None = None,
+    log: Path | None = None,
     timeout_signal: int = signal.SIGKILL,
     with_secrets: bool = False,
     capped: bool = True,
@@ -76,12 +78,14 @@ def run(
     Time spent waiting for a busy machine does not count towards `timeout`. A program that cannot
     start, is killed from outside or passes the cap on memory or output is a Fault. Only pip, git
     and the user's build run `with_secrets` in their environment; any output has them masked.
+    `log` gets the whole output as it comes, masked too, and `stdout` the raw standard output.
     """
     raise_if_cancelled()
     name = Path(argv[0]).name
     watch = Watch(name, timeout, stdout, capped=capped)
     environment = {**os.environ, **(env or {})}
     with ExitStack() as stack:
+        copy = stack.enter_context(log.open("w", encoding="utf-8", buffering=1)) if log else None
         reader, writer = os.pipe()
         stack.callback(os.close, reader)
         try:
@@ -100,7 +104,7 @@ def run(
             os.close(writer)
         stack.callback(_end, child)
         _reaper.update(add=child.pid)
-        finished = _follow(child, _Output(reader), watch, timeout_signal)
+        finished = _follow(child, _Output(reader, copy), watch, timeout_signal)
     if finished.status < 0 and not finished.crashed and not finished.timed_out:
         raise killed_from_outside(name, -finished.status)
     return finished
@@ -182,8 +186,9 @@ _reaper = _Reaper()
 class _Output:
     """The two ends of a stream of any length."""
 
-    def __init__(self, descriptor: int) -> None:
-        self.descriptor = descriptor
+    def __init__(self, descriptor: int, log: TextIO | None) -> None:
+        self.descriptor, self.log = descriptor, log
+        self.unlogged = b""
         self.poller = select.poll()
         self.poller.register(descriptor)
         self.data = bytearray()
@@ -196,10 +201,19 @@ class _Output:
         chunk = os.read(self.descriptor, 1 << 16)
         self.open = bool(chunk)
         self.data += chunk
+        self.write_log(chunk)
         if len(self.data) > 3 * OUTPUT_KEPT:
             self.dropped += len(self.data) - 2 * OUTPUT_KEPT
             del self.data[OUTPUT_KEPT:-OUTPUT_KEPT]
         return self.open
+
+    def write_log(self, chunk: bytes) -> None:
+        """In whole lines until the empty chunk at the end, so that no secret is cut in two."""
+        if self.log:
+            data = self.unlogged + chunk
+            end = data.rfind(b"\n") + 1 if chunk and len(data) < OUTPUT_KEPT else len(data)
+            self.log.write(without_secrets(data[:end].decode(errors="replace")))
+            self.unlogged = data[end:]
 
     @property
     def size(self) -> int:
@@ -238,6 +252,7 @@ def _follow(
     _kill_group(child.pid)
     while output.read(0):
         watch.check_output(output.size)
+    output.write_log(b"")
     return Finished(
         child.returncode, output.text(), signalled is not None, usage.ru_utime + usage.ru_stime
     )

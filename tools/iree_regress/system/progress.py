@@ -1,9 +1,11 @@
 """Progress on standard error: a bar on a terminal, plain lines in a log."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 from iree_regress.system.safe_text import printable
 
@@ -11,8 +13,23 @@ _LOG_INTERVAL = 30.0
 
 
 def notice(text: str) -> None:
-    sys.stderr.write(f"{printable(text)}\n")
-    sys.stderr.flush()
+    write_line(printable(text), sys.stderr)
+
+
+def write_line(text: str, stream: TextIO | None) -> None:
+    """Once the reader has left, as `head` does, the command goes on unheard: its files and its
+    exit code stay true."""
+    if stream:
+        try:
+            stream.write(f"{text}\n")
+            stream.flush()
+        except BrokenPipeError:
+            discard_output(stream)
+
+
+def discard_output(stream: TextIO) -> None:
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 @contextmanager

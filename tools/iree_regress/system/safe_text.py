@@ -17,6 +17,7 @@ _SECRET_NAME = re.compile(
 _SHORTEST_SECRET = 8
 # A user name alone is often a token, though not for ssh.
 _URL_LOGIN = re.compile(r"(?<=://)(?!git@)[^/\s\"<>]{1,2000}(?=@)")
+_PASSWORD_WITH_SLASH = re.compile(r"://[^/\s:@]+:(?!\d+/)([^\s@/]*/[^\s@]*)@")
 _URL_QUERY_SECRET = re.compile(
     r"([?&][\w-]{0,30}(?:token|key|secret|password|sig|signature|credential|auth)=)([^&#\s\"'<>`]+)",
     re.IGNORECASE,
@@ -70,7 +71,9 @@ def _secrets(environment: tuple[tuple[str, str], ...]) -> list[str]:
     """Longest first, since one may hold another."""
     found = {secret for name, value in environment for secret in _secrets_in(name, value)}
     found |= {line.strip() for secret in found for line in (unquote(secret), *secret.splitlines())}
-    return sorted((s for s in found if len(s) >= _SHORTEST_SECRET), key=len, reverse=True)
+    # A variable such as GOOGLE_APPLICATION_CREDENTIALS only says where a secret is.
+    paths = {secret for secret in found if secret.startswith("/") and os.path.exists(secret)}
+    return sorted((s for s in found - paths if len(s) >= _SHORTEST_SECRET), key=len, reverse=True)
 
 
 @lru_cache(maxsize=1024)
@@ -78,5 +81,6 @@ def _secrets_in(name: str, value: str) -> tuple[str, ...]:
     if name.lower().endswith("_proxy") and "://" not in value:
         value = f"http://{value}"  # A proxy may be given with no scheme.
     logins = [login.partition(":")[2] or login for login in _URL_LOGIN.findall(value)]
+    logins += _PASSWORD_WITH_SLASH.findall(value)
     queries = [secret for _, secret in _URL_QUERY_SECRET.findall(value)] if "://" in value else []
     return (*logins, *queries, *([value] if _SECRET_NAME.search(name) else []))

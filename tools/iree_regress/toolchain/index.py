@@ -1,6 +1,5 @@
 """Questions to the package index, asked through pip so that the user's settings hold."""
 
-import json
 import os
 import re
 import sys
@@ -9,26 +8,50 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import msgspec
+
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import write_atomically
 from iree_regress.system.progress import notice
+from iree_regress.system.safe_text import without_secrets
 from iree_regress.system.settings import cache_folder, nightly_index
 from iree_regress.toolchain.releases import RELEASES, WHEEL_PYTHONS, is_nightly
 from iree_regress.toolchain.versions import Version
 
 _REMEMBER_SECONDS = 3600
+# The user's settings say how to reach an index. These others are for their own environment, and
+# are overridden in pip.conf too. pip passes over an empty value, and reads a space as no entries.
+_PIP_OVERRIDES = {
+    **dict.fromkeys(("QUIET", "VERBOSE", "JSON", "PRE", "REQUIRE_HASHES"), "0"),
+    **dict.fromkeys(("REQUIRE_VIRTUALENV", "REQUIRE_VENV"), "0"),
+    **dict.fromkeys(("CONSTRAINT", "REQUIREMENT", "GROUP", "PLATFORM", "ABI"), " "),
+    "IMPLEMENTATION": "cp",
+    "PYTHON": "",
+}
 
 
-def pip(arguments: Sequence[process.Argument], temporary: Path | None = None) -> process.Finished:
-    # The user's pins and install scheme are for their environment, not for our cache.
-    env = {"PIP_CONSTRAINT": os.devnull, "PIP_USER": "0", "PIP_REQUIRE_VIRTUALENV": "0"}
+def pip(
+    arguments: Sequence[process.Argument],
+    *,
+    links: str = "",
+    temporary: Path | None = None,
+    offline: bool = False,
+) -> process.Finished:
+    """`links` is a page of wheels. What runs `offline` takes none of the user's settings."""
+    env = {f"PIP_{name}": value for name, value in _PIP_OVERRIDES.items()}
+    options = ["--disable-pip-version-check", "--no-input", "--no-color", f"--log={os.devnull}"]
     if temporary:
         env["TMPDIR"] = str(temporary)
-    options = ["--disable-pip-version-check", "--no-input"]
-    return process.run(
-        [sys.executable, "-m", "pip", *arguments, *options], env=env, with_secrets=True
-    )
+    if offline:
+        env["PIP_CONFIG_FILE"] = os.devnull
+        options += ["--isolated", "--no-index"]
+    elif without_secrets(links) != links:  # Every user of the machine can read a command line.
+        env["PIP_FIND_LINKS"] = f"{os.environ.get('PIP_FIND_LINKS', '')} {links}"
+    elif links:
+        options.append(f"--find-links={links}")
+    argv = [sys.executable, "-m", "pip", *arguments, *options]
+    return process.run(argv, env=env, with_secrets=not offline)
 
 
 def pip_complaint(finished: process.Finished) -> str:
@@ -41,23 +64,24 @@ def pip_complaint(finished: process.Finished) -> str:
 
 def published_releases() -> list[Version]:
     """The table's releases and the newer ones that the index has now, oldest first."""
-    found = _versions("iree-base-compiler", [], "the package index")
+    found = _versions("iree-base-compiler")
     return [*RELEASES, *(v for v in found if v.final and v > RELEASES[-1])]
 
 
 def known_releases() -> list[Version]:
     """Like `published_releases`, but asked once an hour, and without a network the table alone."""
-    memo = cache_folder() / "releases.json"
-    with suppress(OSError, ValueError, TypeError):
+    memo = cache_folder() / "iree-regress-releases.json"
+    with suppress(OSError, ValueError):
         if time.time() - memo.stat().st_mtime < _REMEMBER_SECONDS:
-            return sorted({*RELEASES, *map(Version.parse, json.loads(memo.read_bytes()))})
+            names = msgspec.json.decode(memo.read_bytes(), type=list[str])
+            return sorted({*RELEASES, *map(Version.parse, names)})
     try:
         releases = published_releases()
     except Fault as fault:
         notice(f"warning: releases after {RELEASES[-1]} are left out: {fault}")
         return list(RELEASES)
     with suppress(OSError):
-        write_atomically(memo, json.dumps(list(map(str, releases))))
+        write_atomically(memo, msgspec.json.encode(list(map(str, releases))))
     return releases
 
 
@@ -66,11 +90,9 @@ def nightlies(*, dated: bool = False) -> list[Version]:
 
     The dated ones were published under other package names.
     """
-    page = nightly_index()
-    options = ["--pre", "--no-index", "--find-links", page]
     prefix = "iree" if dated else "iree-base"
     compilers, runtimes = (
-        set(filter(is_nightly, _versions(f"{prefix}-{part}", options, page)))
+        set(filter(is_nightly, _versions(f"{prefix}-{part}", nightly_index())))
         for part in ("compiler", "runtime")
     )
     return sorted(compilers & runtimes)
@@ -82,14 +104,17 @@ def newest_nightly() -> Version:
     return listed[-1]
 
 
-def _versions(package: str, options: list[str], where: str) -> list[Version]:
+def _versions(package: str, links: str = "") -> list[Version]:
+    """At the page `links`, or else at the package index."""
+    options = ["--pre", "--no-index"] if links else []
     found: set[Version] = set()
     # The oldest and the newest Python, since IREE drops old ones and is late with new ones.
     for python in (WHEEL_PYTHONS[0], WHEEL_PYTHONS[-1]):
         query = ["index", "versions", package, "--retries=1", "--only-binary=:all:"]
-        finished = pip([*query, f"--python-version={python}", *options])
+        finished = pip([*query, f"--python-version={python}", *options], links=links)
         if listed := re.search(r"^Available versions: (.*)", finished.output, re.MULTILINE):
             found.update(map(Version.of, listed[1].split(", ")))
     if not found:
+        where = links or "the package index"
         raise Fault(f"cannot list {package} at {where}:\n{pip_complaint(finished)}")
     return sorted(version for version in found if version.published)

@@ -4,7 +4,6 @@ A folder appears by a rename once it is whole, and goes by one. Whoever uses it 
 shared. To fetch or remove it takes first its fetch lock, and then its lock exclusively.
 """
 
-import json
 import os
 import shutil
 import time
@@ -13,6 +12,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import msgspec
 
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
@@ -25,11 +26,21 @@ from iree_regress.toolchain.index import pip, pip_complaint
 DEFAULT_LIMIT = 20 * 1000**3
 RELEASE_SIZE = 400 * 1000**2
 _MANIFEST = "manifest.json"
+_MARKER = ".iree-regress"  # tells a folder of ours even when its manifest is lost
 _RESERVED = "reserved"  # beside a fetch: the bytes that it is about to unpack
 _OVER_CAP = ".over-cap"  # there while folders in use keep the cache above its cap
-_DAMAGE = (OSError, ValueError, KeyError, TypeError, AttributeError)
 
 Installer = Callable[[Path], None]
+
+
+class NoSuchWheel(Fault):
+    """The index answered, and has none that fits."""
+
+
+class _Manifest(msgspec.Struct):
+    size: int
+    programs: dict[str, int]
+    """The size of each program and library, by its path in the folder."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,11 @@ def size_cap() -> int:
 def lease(name: str, label: str, install: Installer) -> Iterator[Path]:
     """The folder `name`, filled by `install` if need be, and safe from removal meanwhile."""
     folder = store_folder() / name
+    if _is_foreign(name):
+        raise Fault(
+            f"cannot put {label} into the cache: iree-regress did not make {folder}; "
+            "move it away, or name another folder in IREE_REGRESS_CACHE"
+        )
     with ExitStack() as held:
         held.enter_context(admitted(name, max(size_cap() // RELEASE_SIZE, 1)))
         held.callback(_trim_if_over_cap)
@@ -73,54 +89,75 @@ def lease(name: str, label: str, install: Installer) -> Iterator[Path]:
         yield folder
 
 
-def install_wheels(requirements: Sequence[str], into: Path, options: Sequence[str] = ()) -> None:
+def install_wheels(
+    requirements: Sequence[str], into: Path, options: Sequence[str] = (), links: str = ""
+) -> None:
     """Unpack exactly these wheels, and none of their dependencies. For a lease's `install`."""
     downloads = into.parent / "wheels"
     shutil.rmtree(downloads, ignore_errors=True)
 
     def ask_pip(command: str, *arguments: process.Argument) -> None:
-        exactly = ["--no-deps", "--only-binary=:all:", *options]
-        finished = pip([command, *exactly, *arguments], temporary=into.parent)
+        argv = [command, "--no-deps", "--only-binary=:all:", *options, *arguments]
+        finished = pip(argv, links=links, temporary=into.parent, offline=command == "install")
         if not finished.ok:
-            complaint = pip_complaint(finished)
-            raise Fault(f"pip cannot fetch {' and '.join(requirements)}:\n{complaint}")
+            absent = "No matching" in finished.output and "Retrying" not in finished.output
+            raise (NoSuchWheel if absent else Fault)(
+                f"pip cannot fetch {' and '.join(requirements)}:\n{pip_complaint(finished)}"
+            )
 
     # In two steps, so that room is made in time, but never for what cannot be had.
     ask_pip("download", "--dest", downloads, *requirements)
     wheels = sorted(downloads.glob("*.whl"))
     (into.parent / _RESERVED).write_text(str(sum(map(_unpacked_size, wheels))))
     trim()
-    ask_pip("install", "--no-index", "--no-compile", "--target", into, *wheels)
+    ask_pip("install", "--no-compile", "--target", into, *wheels)
 
 
 def is_whole(folder: Path) -> bool:
     """A cut-off library dies of SIGBUS, which must not pass for a crash of the compiler."""
-    try:
-        sizes = json.loads((folder / _MANIFEST).read_bytes())["programs"]
-        return all(os.stat(f"{folder}/{name}").st_size == size for name, size in sizes.items())
-    except _DAMAGE:
+    with suppress(OSError):
+        if manifest := _read_manifest(folder):
+            sizes = manifest.programs.items()
+            return all(os.stat(f"{folder}/{name}").st_size == size for name, size in sizes)
+    return False
+
+
+def _read_manifest(folder: Path) -> _Manifest | None:
+    with suppress(OSError, ValueError):
+        return msgspec.json.decode((folder / _MANIFEST).read_bytes(), type=_Manifest)
+    return None
+
+
+def _is_foreign(name: str) -> bool:
+    """The cache may be a folder in which the user keeps toolchains of their own."""
+    folder = store_folder() / name
+    if not folder.exists() or (folder / _MARKER).exists() or _read_manifest(folder):
         return False
+    # One that was fetched before there were markers, and has lost its manifest.
+    if _lock(f"{name}.fetch").exists() and any(folder.glob("*.dist-info")):
+        return False
+    return folder.exists()
 
 
-def write_manifest(folder: Path) -> None:
+def _write_manifest(folder: Path) -> None:
     sizes = {path: path.stat().st_size for path in folder.rglob("*") if path.is_file()}
     programs = {
         str(path.relative_to(folder)): size
         for path, size in sizes.items()
         if {".so", ".dylib", ".bc"} & {*path.suffixes} or path.name.startswith("iree-")
     }
-    (folder / _MANIFEST).write_text(json.dumps({"size": sum(sizes.values()), "programs": programs}))
+    (folder / _MARKER).touch()
+    (folder / _MANIFEST).write_bytes(msgspec.json.encode(_Manifest(sum(sizes.values()), programs)))
 
 
 def stored() -> list[Stored]:
     """Least recently used first."""
     found = []
-    for manifest in store_folder().glob(f"[!.]*/{_MANIFEST}"):
-        with suppress(*_DAMAGE):
-            size = int(json.loads(manifest.read_bytes())["size"])
-            found.append(
-                Stored(manifest.parent.name, manifest.parent, size, manifest.stat().st_mtime)
-            )
+    for folder in store_folder().glob("[!.]*"):
+        with suppress(OSError):
+            if manifest := _read_manifest(folder):
+                last_used = (folder / _MANIFEST).stat().st_mtime
+                found.append(Stored(folder.name, folder, manifest.size, last_used))
     return sorted(found, key=lambda entry: entry.last_used)
 
 
@@ -204,6 +241,8 @@ def _if_unused(name: str) -> Iterator[bool]:
 def _delete(name: str) -> None:
     folder = store_folder() / name
     shutil.rmtree(_partial(name), ignore_errors=True)
+    if _is_foreign(name):
+        return
     if folder.is_symlink():
         folder.unlink()
     elif folder.exists():
@@ -235,7 +274,7 @@ def _fetch(name: str, label: str, install: Installer) -> None:
         try:
             files.parent.mkdir()
             install(files)
-            write_manifest(files)
+            _write_manifest(files)
             files.rename(store_folder() / name)
         finally:
             shutil.rmtree(files.parent, ignore_errors=True)

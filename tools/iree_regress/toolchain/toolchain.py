@@ -93,17 +93,19 @@ class Toolchain:
 
     def _install(self, into: Path) -> None:
         self._raise_if_unfetchable()  # It may have waited behind the fetch that failed.
-        options = ["--find-links", nightly_index()] if releases.is_nightly(self.version) else []
+        links = nightly_index() if releases.is_nightly(self.version) else ""
+        wanted = releases.requirements(self.version)
         faults = []
         for python in releases.WHEEL_PYTHONS:
             try:
-                wanted = releases.requirements(self.version)
-                return store.install_wheels(wanted, into, [f"--python-version={python}", *options])
+                return store.install_wheels(wanted, into, [f"--python-version={python}"], links)
             except Fault as fault:
                 faults.append(fault)
                 # A newer release may have wheels for newer Pythons only.
-                lacks_wheel = "No matching" in str(fault) and "Retrying" not in str(fault)
-                if not (lacks_wheel and self.version > releases.RELEASES[-1]):
+                if (
+                    not isinstance(fault, store.NoSuchWheel)
+                    or self.version <= releases.RELEASES[-1]
+                ):
                     break
         self._unfetchable = f"cannot fetch IREE {self.version}: {faults[0]}"
         raise Fault(self._unfetchable)

@@ -41,6 +41,19 @@ def test_a_short_refusal_is_waited_out(client, refusal):
         assert github.get("/issue") == {"id": 7}
 
 
+def test_a_secondary_rate_limit_is_not_a_bad_token(client, monkeypatch):
+    waits = []
+    monkeypatch.setattr("iree_regress.system.github._sleep", waits.append)
+    message = "You have exceeded a secondary rate limit. Please wait a few minutes."
+    refusal = 403, {"x-ratelimit-remaining": 4000}, {"message": message}
+    answers = iter([refusal, (200, {}, {"id": 7}), refusal, refusal])
+    with serving(lambda *_: next(answers)) as api, client(api.url) as github:
+        assert (github.get("/issue"), waits) == ({"id": 7}, [60])
+        with pytest.raises(Fault, match="rate limit ends in 2 min") as caught:
+            github.get("/issue")
+    assert "TOKEN" not in str(caught.value)
+
+
 def test_a_long_rate_limit_says_when_it_ends(client):
     headers = {"x-ratelimit-remaining": 0, "x-ratelimit-reset": int(time.time()) + 1800}
     with serving(lambda *_: (403, headers, {"message": "API rate limit exceeded"})) as api:

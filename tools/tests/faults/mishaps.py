@@ -194,6 +194,7 @@ def package_index(*versions, library_size=1000):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            server.logins.add(self.headers.get("Authorization"))
             body = wheels.get(self.path[1:], page.encode())
             self.send_response(200)
             self.send_header(
@@ -213,7 +214,8 @@ def package_index(*versions, library_size=1000):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.downloads, server.flowing = [], threading.Event()
-        server.env = pip_settings(f"http://127.0.0.1:{server.server_port}/simple")
+        server.logins, server.url = set(), f"http://127.0.0.1:{server.server_port}/simple"
+        server.env = pip_settings(server.url)
         server.flowing.set()
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:

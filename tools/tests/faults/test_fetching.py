@@ -18,6 +18,7 @@ from mishaps import (
     with_mounts,
 )
 
+from iree_regress.system.faults import Fault
 from iree_regress.toolchain import store
 from support import IDENTITY
 
@@ -167,3 +168,49 @@ def test_remains_do_not_escape_the_cap():
     (store.store_folder() / "not-ours").mkdir()
     put("new")
     assert folders() == ["new", "not-ours"]
+
+
+@pytest.mark.parametrize("where", ["environment", "pip.conf"])
+def test_pip_settings_for_the_users_own_installs_do_not_break_a_fetch(project, tmp_path, where):
+    elsewhere = tmp_path / "elsewhere"
+    pins = project.write("pins.txt", "iree-base-compiler==1.0\n")
+    settings = {
+        **dict.fromkeys(["require-hashes", "dry-run", "user", "require-virtualenv", "json"], "1"),
+        **dict.fromkeys(["prefix", "root", "target", "log", "report", "dest"], str(elsewhere)),
+        **dict.fromkeys(["constraint", "requirement"], str(pins)),
+        **{"quiet": "3", "verbose": "1", "no-binary": ":all:", "platform": "win32"},
+    }
+    if where == "environment":
+        env = {f"PIP_{name.upper().replace('-', '_')}": value for name, value in settings.items()}
+    else:
+        lines = "".join(f"{name} = {value}\n" for name, value in settings.items())
+        env = {"PIP_CONFIG_FILE": str(project.write("pip.conf", f"[global]\n{lines}"))}
+    with package_index("3.99.0") as index:
+        ran = project.cli("toolchains", "fetch", "latest", env=index.env | env)
+    assert (ran.code, folders(), elsewhere.exists()) == (0, ["3.99.0"], False), ran.err
+
+
+def test_clean_and_the_cap_remove_only_what_they_made(project, cache, monkeypatch):
+    digest = "ab" * 32
+    made = [
+        f"results/ab/{digest[2:]}.json",
+        f"values/{digest}.npz",
+        f"bisections/{digest}/{digest}.json",
+    ]
+    own = ["results/night.json", "results/ab/notes.json", "values/weights.npz", "bisections/log.md"]
+    own += ["emulator/main.c", "toolchains/mine/manifest.json", "toolchains/removed/iree-compile"]
+    put("removed", "old")
+    (cache / "toolchains/old/.iree-regress").unlink()  # as format 1 has it
+    assert store.remove("removed")
+    for name in [*made, *own]:
+        project.write(cache / name, '{"size": 5000}')
+    assert project.cli("toolchains", "remove", "mine").code == 2
+    with pytest.raises(Fault, match="did not make"):
+        put("removed")
+    assert project.cli("toolchains", "clean").code == 0
+    assert folders() == ["mine", "removed"]
+    monkeypatch.setenv("IREE_REGRESS_CACHE_LIMIT", "1")
+    put("a", "b")
+    assert folders() == ["b", "mine", "removed"]
+    assert [name for name in [*made, *own] if (cache / name).exists()] == own
+    assert not (cache / "bisections" / digest).exists()

@@ -146,12 +146,26 @@ def test_a_repro_that_is_edited_while_it_runs_is_neither_cached_nor_recorded(pro
     assert result_of(edited).outcome == "pass"
 
 
-def test_a_reader_that_goes_away_is_no_finding(project):
-    project.add("a", "// RUN: true\n")
+@pytest.mark.parametrize(
+    ("command", "line", "code"),
+    [
+        ("list", "true", 0),
+        ("run", "true", 0),
+        ("run", "false", 1),
+        ("probe", "true", 0),
+        ("probe", "false", 125),
+    ],
+)
+def test_a_reader_that_goes_away_changes_neither_exit_code_nor_files(project, command, line, code):
+    project.add(
+        "a", f"// BUG: error\n// RUN: {line}\n" if command == "probe" else f"// RUN: {line}\n"
+    )
+    argv = [*COMMAND, command, "a", "--json", "out.json"]
     reader, writer = os.pipe()
     os.close(reader)
     with open(writer) as closed:
         done = subprocess.run(
-            [*COMMAND, "run"], cwd=project.root, stdout=closed, stderr=subprocess.PIPE, text=True
+            argv, cwd=project.root, stdout=closed, stderr=subprocess.PIPE, text=True
         )
-    assert (done.returncode, "output was closed" in done.stderr) == (2, True), done.stderr
+    assert (done.returncode, done.stderr) == (code, "")
+    assert '"a"' in (project.root / "out.json").read_text()
