@@ -1,20 +1,22 @@
-"""The steps of `add`, from a reading to a recorded repro."""
+"""The steps of `add`, from what was read of a source to a recorded repro."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from iree_regress.adding import account, landing
-from iree_regress.adding.draft import Draft
+from iree_regress.adding import messages
 from iree_regress.adding.models import exported_model
-from iree_regress.adding.reading import Candidate, Overrides, Reading
 from iree_regress.adding.references import References, lost_updates
-from iree_regress.adding.reproducing import Reproduction, Search, Setup
+from iree_regress.adding.report.guesses import FoundProgram, Guesses, Overrides
+from iree_regress.adding.search import BugSearch, Reproduction, Setup
+from iree_regress.adding.search_order import SearchOrder
 from iree_regress.adding.setups import setups_for, with_calls
-from iree_regress.adding.toolchains import Toolchains
+from iree_regress.adding.sweep import Sweep
+from iree_regress.authoring.draft import ReproDraft
+from iree_regress.authoring.install import installed
 from iree_regress.evaluation.session import Session
-from iree_regress.failures.failure import Outcome
+from iree_regress.failures.failure import Outcome, Stage
 from iree_regress.linting.lint import lint
 from iree_regress.records.record import load_record
 from iree_regress.repro.repro import Repro
@@ -27,7 +29,7 @@ from iree_regress.toolchain.toolchain import Toolchain
 
 
 @dataclass(frozen=True)
-class Choices:
+class AddOptions:
     corpus: Path
     workers: int
     reference: Path | None = None
@@ -39,10 +41,10 @@ class Choices:
 
 @dataclass
 class Addition:
-    reading: Reading
+    guesses: Guesses
     overrides: Overrides
-    choices: Choices
-    toolchains: Toolchains
+    options: AddOptions
+    toolchains: SearchOrder
     folder: Path
     session: Session
     say: Callable[[str], None]
@@ -53,38 +55,38 @@ class Addition:
 
     @cached_property
     def references(self) -> References:
-        given = self.choices.reference or next((f.path for f in self.reading.python), None)
-        is_of_values = Outcome.WRONG in self.reading.complaint.outcomes
-        return References(self.scratch, given, self.choices.compile_only, is_of_values)
+        given = self.options.reference or next((f.path for f in self.guesses.python), None)
+        is_of_values = Outcome.WRONG in self.guesses.failure.outcomes
+        return References(self.scratch, given, self.options.compile_only, is_of_values)
 
     @cached_property
-    def search(self) -> Search:
-        return Search(self.reading.complaint, self.reading.id, self.scratch, self.session)
+    def search(self) -> BugSearch:
+        return BugSearch(self.guesses.failure, self.guesses.id, self.scratch, self.session)
 
     def run(self) -> bool:
         """Whether a repro was written."""
-        complaint = self.reading.complaint
+        failure = self.guesses.failure
         is_model = self._export_model()
-        setups = setups_for(self.reading, self.overrides)
+        setups = setups_for(self.guesses, self.overrides)
         if not setups:
-            return self._refuse(account.lack(self.reading))
-        if complaint.concerns_values:
+            return self._refuse(messages.no_program(self.guesses))
+        if failure.concerns_values:
             setups = [replace(s, draft=self.references.needed_for(s.draft)) for s in setups]
         uncompared = ""
-        if complaint.concerns_values and not any(setup.draft.reference for setup in setups):
+        if failure.concerns_values and not any(setup.draft.reference for setup in setups):
             uncompared = self.references.why_none(setups[0].draft)
-        keeps_a_pass = self.choices.guard or (is_model and complaint.is_silent)
-        if uncompared and complaint.is_only_of_values and not keeps_a_pass:
-            return self._refuse(account.nothing_to_compare(uncompared))
-        if complaint.may_need_a_call:
+        keeps_a_pass = self.options.guard or (is_model and failure.is_unknown)
+        if uncompared and failure.is_only_of_values and not keeps_a_pass:
+            return self._refuse(messages.nothing_to_compare(uncompared))
+        if failure.may_need_a_call:
             setups = with_calls(setups)
         # The sweep shows what a program that passes here does elsewhere.
-        if found := self._find(setups, only_near=keeps_a_pass and complaint.is_silent):
+        if found := self._find(setups, only_near=keeps_a_pass and failure.is_unknown):
             self._finish_bug(found)
         elif keeps_a_pass and (passing := self._first_passing(setups)):
             self._finish(self._with_reference(replace(passing.draft, bugs=())), passing.target)
         else:
-            return self._refuse(account.failure(self.search, uncompared))
+            return self._refuse(messages.not_reproduced(self.search, uncompared))
         return True
 
     def _find(self, setups: Sequence[Setup], *, only_near: bool) -> Reproduction | None:
@@ -99,13 +101,13 @@ class Addition:
         return False
 
     def _export_model(self) -> bool:
-        reading = self.reading
-        if reading.candidates or not reading.python:
+        guesses = self.guesses
+        if guesses.programs or not guesses.python:
             return False
-        model, program = reading.python[0], self.folder / "exported.mlir"
-        reference = exported_model(model, Path(reading.id).name, program, self.scratch)
-        reading.candidates.append(Candidate(f"the export of {model.origin}", program))
-        if not self.choices.reference:
+        model, program = guesses.python[0], self.folder / "exported.mlir"
+        reference = exported_model(model, Path(guesses.id).name, program, self.scratch)
+        guesses.programs.append(FoundProgram(f"the export of {model.origin}", program))
+        if not self.options.reference:
             self.references.known[program] = reference
         return True
 
@@ -116,61 +118,61 @@ class Addition:
         return None
 
     def _finish_bug(self, found: Reproduction) -> None:
-        for line in account.reproduction(found, self.search.complaint):
+        for line in messages.reproduction(found, self.search.failure):
             self.say(line)
         for subject in lost_updates(found.setup.draft, found.result, self.scratch):
             self.say(
                 f"  The reference updates {subject} in place, and the program never writes it "
                 "back: the update was lost in the export, before IREE saw it."
             )
-        found = self.search.without_idle_flags(found)
-        draft = self._reduced(found) if self.choices.reduce else found.setup.draft
-        if not any(bug.pattern.startswith("argument") for bug in draft.bugs):
+        found = self.search.without_needless_flags(found)
+        draft = self._reduced(found) if self.options.reduce else found.setup.draft
+        if found.result.failures[0].stage is not Stage.ARGUMENT:
             draft = self._with_reference(draft)
         self._finish(draft, found.setup.target, found.toolchain)
 
-    def _with_reference(self, draft: Draft) -> Draft:
+    def _with_reference(self, draft: ReproDraft) -> ReproDraft:
         """So that a fix has to give the right values, and not only compile."""
         newest = self.toolchains.swept[-1]
         return self.references.wanted_for(
             draft, lambda trial: self.search.evaluate(trial, Target("cpu"), newest)
         )
 
-    def _reduced(self, found: Reproduction) -> Draft:
-        from iree_regress.adding.shrinking import reduced
+    def _reduced(self, found: Reproduction) -> ReproDraft:
+        from iree_regress.adding.reduction import reduced
 
         draft = found.setup.draft
         try:
-            repro = draft.write(self.scratch, self.reading.id)
-            draft, remark = reduced(repro, found, self.folder, self.choices.workers)
+            repro = draft.write(self.scratch, self.guesses.id)
+            draft, remark = reduced(repro, found, self.folder, self.options.workers)
         except Fault as fault:
             remark = f"not reduced: {fault}"
         self.say(remark)
         return draft
 
-    def _finish(self, draft: Draft, target: Target, *also: Toolchain) -> None:
+    def _finish(self, draft: ReproDraft, target: Target, *also: Toolchain) -> None:
         targets = [*self.overrides.targets] or [*map(Target, DEFAULT_TARGETS), target]
-        sweep = landing.Sweep(
+        sweep = Sweep(
             [target for target in dict.fromkeys(targets) if target != NO_TARGET],
             sorted({*self.toolchains.swept, *also}, key=lambda toolchain: toolchain.version),
             self.session,
-            self.choices.workers,
+            self.options.workers,
         )
         draft = draft if draft.reference else replace(draft, entry="")
-        corpus = self.choices.corpus
-        staged, run = sweep.record(draft, self.scratch, self.reading.id, corpus)
-        written = landing.land(staged, corpus)
-        if self.choices.json_file:
-            write_json(self.choices.json_file, results_of(run).to_json())
-        self._conclude(draft, Repro.load(written[0], staged.id, corpus), written)
+        corpus = self.options.corpus
+        staged, run = sweep.record(draft, self.scratch, self.guesses.id, corpus)
+        with installed(staged, corpus) as written:
+            self._conclude(draft, Repro.load(written[0], staged.id, corpus), written)
+            if self.options.json_file:
+                write_json(self.options.json_file, results_of(run).to_json())
 
-    def _conclude(self, draft: Draft, repro: Repro, written: Sequence[Path]) -> None:
+    def _conclude(self, draft: ReproDraft, repro: Repro, written: Sequence[Path]) -> None:
         record = load_record(repro)
-        for line in [*account.history(record), *(f"wrote {shown_path(path)}" for path in written)]:
+        for line in [*messages.history(record), *(f"wrote {shown_path(path)}" for path in written)]:
             self.say(line)
         if not draft.reference and draft.tool != "iree-opt":
             kind = "is called, but no values are compared" if draft.call else "is compile-only"
             self.say(f"It {kind}: {self.references.why_none(draft)}.")
         for _, problem in lint([repro], whole=False):
             self.say(f"before you commit, lint says: {problem}")
-        self.say(f"verdict: {account.verdict(record)}")
+        self.say(f"verdict: {messages.verdict(record)}")

@@ -3,27 +3,27 @@
 import re
 from pathlib import Path
 
-from iree_regress.adding.draft import Draft, Reference
-from iree_regress.adding.material import File
-from iree_regress.adding.references import measured, neighbours
+from iree_regress.adding.sources.material import SourceFile
+from iree_regress.authoring.draft import Reference, ReproDraft
+from iree_regress.authoring.references import files_beside, with_tolerance
 from iree_regress.frontends.model_reference import export, model_reference
 from iree_regress.system.faults import Fault
 from iree_regress.system.progress import notice
 
 
-def exported_model(model: File, name: str, program: Path, scratch: Path) -> Reference:
+def exported_model(model: SourceFile, name: str, program: Path, scratch: Path) -> Reference:
     """Writes `program`. The user's file is kept as it is, in a folder of its own under Inputs/."""
-    beside = neighbours(model.path) if model.is_own else {}
+    beside = files_beside(model.path) if model.is_own else {}
     source = f"Inputs/{name}/{'main_model' if 'model.py' in beside else 'model'}.py"
     files = {f"Inputs/{name}/{place}": path for place, path in beside.items()}
     reference = Reference(model_reference(source), files | {source: model.path})
     program.touch()
-    draft = Draft(program, reference=reference)
+    draft = ReproDraft(program, reference=reference)
     notice(f"exporting {model.origin}")
     try:
         export(draft.write(scratch, "trial").references[0], program)
         sets_tolerance = re.search(rb"^TOLERANCE\b", model.path.read_bytes(), re.MULTILINE)
-        return measured(draft, reference, scratch, keep_tolerance=bool(sets_tolerance))
+        return with_tolerance(draft, reference, scratch, keep_tolerance=bool(sets_tolerance))
     except Fault as fault:
         cause = re.sub(r"^(main_)?model\.py:", "line ", str(fault))
         raise Fault(f"{model.origin} cannot be exported: {cause}") from None

@@ -6,17 +6,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from iree_regress.adding.draft import Draft, Reference
 from iree_regress.adding.setups import can_run
+from iree_regress.authoring.draft import Reference, ReproDraft
+from iree_regress.authoring.references import files_beside, values_of, with_setting, with_tolerance
 from iree_regress.evaluation.result import Result
+from iree_regress.failures.failure import Stage
 from iree_regress.frontends.generate import Untranslatable, generate_reference
-from iree_regress.frontends.tolerance import derive_tolerance
 from iree_regress.linting.references import is_constant
 from iree_regress.mlir import scanner, syntax
 from iree_regress.mlir.tensor_types import TensorType
-from iree_regress.reference.oracle import expected_values
 from iree_regress.reference.values import Values
-from iree_regress.repro.digests import with_named_files
 from iree_regress.system.faults import Fault
 
 MOST_ELEMENTS = 500_000_000
@@ -34,11 +33,11 @@ class References:
     known: dict[Path, Reference | str] = field(default_factory=dict)
     """For each program its reference, or why it has none."""
 
-    def needed_for(self, draft: Draft) -> Draft:
+    def needed_for(self, draft: ReproDraft) -> ReproDraft:
         """Where the bug is in the values."""
         return self._attached(draft, needed=True)
 
-    def wanted_for(self, draft: Draft, try_out: Callable[[Draft], Result]) -> Draft:
+    def wanted_for(self, draft: ReproDraft, try_out: Callable[[ReproDraft], Result]) -> ReproDraft:
         """Where the bug is already found, so that a generated reference must not get in the way."""
         draft = draft if draft.reference else self._attached(draft, needed=False)
         if not (draft.reference and draft.reference.is_generated):
@@ -48,13 +47,13 @@ class References:
         except Fault as fault:
             self.known[draft.program] = f"the generated reference does not fit: {_cause(fault)}"
             return replace(draft, reference=None)
-        if not any(subject.startswith("argument") for subject in result.failing):
+        if not any(failure.stage is Stage.ARGUMENT for failure in result.failures):
             return draft
         comment = f"IREE {result.iree} overwrites an argument here, which is another bug."
-        spared = _with_setting(draft.reference, comment, "CHECK_ARGUMENTS = False")
+        spared = with_setting(draft.reference, comment, "CHECK_ARGUMENTS = False")
         return replace(draft, reference=spared)
 
-    def why_none(self, draft: Draft) -> str:
+    def why_none(self, draft: ReproDraft) -> str:
         if self.compile_only:
             return "--compile-only was given"
         cause = self.known.get(draft.program)
@@ -62,7 +61,7 @@ class References:
             return "its flags give no module that every machine can run"
         return f"{cause}; --reference FILE gives it a torch reference"
 
-    def _attached(self, draft: Draft, *, needed: bool) -> Draft:
+    def _attached(self, draft: ReproDraft, *, needed: bool) -> ReproDraft:
         if self.compile_only or draft.tool == "iree-opt" or not (can_run(draft) or self.given):
             return draft
         if draft.program not in self.known:
@@ -73,57 +72,42 @@ class References:
         reference = self.known[draft.program]
         return draft if isinstance(reference, str) else replace(draft, reference=reference)
 
-    def _made(self, draft: Draft, needed: bool) -> Reference:
+    def _made(self, draft: ReproDraft, needed: bool) -> Reference:
         if not self.given:
             return _generated(draft, self.scratch, needed, self.other_dialects)
-        reference = Reference(self.given.read_text("utf-8-sig", "replace"), neighbours(self.given))
+        reference = Reference(
+            self.given.read_text("utf-8-sig", "replace"), files_beside(self.given)
+        )
         try:
-            return measured(draft, reference, self.scratch)
+            return with_tolerance(draft, reference, self.scratch)
         except Fault as fault:
             raise Fault(f"the reference {self.given.name} fails: {_cause(fault)}") from None
 
 
-def neighbours(path: Path) -> dict[str, Path]:
-    """The files that it names or imports, by their paths from its folder."""
-    folder = path.resolve().parent
-    files = with_named_files([path]) - {path.resolve()}
-    return {f.relative_to(folder).as_posix(): f for f in files if f.is_relative_to(folder)}
-
-
-def measured(
-    draft: Draft, reference: Reference, scratch: Path, *, keep_tolerance: bool = False
-) -> Reference:
-    """With a tolerance that leaves room for rounding noise, which is not a bug."""
-    if not (keep_tolerance or re.search(r"^TOLERANCE\b", reference.text, re.MULTILINE)):
-        path = replace(draft, reference=reference).write(scratch, "trial").references[0]
-        if tolerance := derive_tolerance(path):
-            comment = "(rtol, atol), from torch's own error against a wider type."
-            reference = _with_setting(reference, comment, f"TOLERANCE = {tolerance}")
-    values = _values(replace(draft, reference=reference), scratch)
-    dtypes = {array.dtype.name for array in (*values.arguments, *values.results)}
-    return replace(reference, has_f64=bool(dtypes & {"float64", "complex128"}))
-
-
-def lost_updates(draft: Draft, result: Result, scratch: Path) -> list[str]:
+def lost_updates(draft: ReproDraft, result: Result, scratch: Path) -> list[str]:
     """The arguments that the reference updates, and a torch-dialect program never writes."""
-    differing = re.findall(r"^(argument (\d+)(?: \(.*?\))?):", result.diagnosis, re.MULTILINE)
+    differing = [failure for failure in result.failures if failure.stage is Stage.ARGUMENT]
     if not differing or "!torch." not in (text := syntax.outline(draft.program)):
         return []
     function = syntax.entry_function(text, draft.entry or None)
     writes = rf"(?:overwrites|torch\.aten\.\w+_(?:\.\w+)?) ({scanner.VALUE})"
     written, names = re.findall(writes, function.body), list(function.arguments)
-    updated = _values(draft, scratch).updated
-    return [s for s, n in differing if int(n) in updated and names[int(n)] not in written]
+    updated = values_of(draft, scratch).updated
+    return [
+        failure.subject + (f" ({failure.name})" if failure.name else "")
+        for failure in differing
+        if failure.number in updated and names[failure.number] not in written
+    ]
 
 
-def _generated(draft: Draft, scratch: Path, needed: bool, other_dialects: bool) -> Reference:
+def _generated(draft: ReproDraft, scratch: Path, needed: bool, other_dialects: bool) -> Reference:
     """Raises Untranslatable with the reason why the repro has to do without."""
     text = generate_reference(draft.program, draft.entry or None, other_dialects=other_dialects)
     if (elements := _input_elements(draft)) > (MOST_ELEMENTS if needed else MOST_ELEMENTS_UNASKED):
         raise Untranslatable(f"its inputs are large ({elements:,} elements)")
     try:
-        reference = measured(draft, Reference(text, is_generated=True), scratch)
-        values = _values(replace(draft, reference=reference), scratch)
+        reference = with_tolerance(draft, Reference(text, is_generated=True), scratch)
+        values = values_of(replace(draft, reference=reference), scratch)
     except Fault as fault:
         raise Untranslatable(f"the generated reference fails: {_cause(fault)}") from None
     _check_results(draft, values)
@@ -134,21 +118,12 @@ def _generated(draft: Draft, scratch: Path, needed: bool, other_dialects: bool) 
     return reference
 
 
-def _values(draft: Draft, scratch: Path) -> Values:
-    repro = draft.write(scratch, "trial")
-    return expected_values(repro, repro.references[0])
-
-
-def _with_setting(reference: Reference, comment: str, assignment: str) -> Reference:
-    return replace(reference, text=f"{reference.text.rstrip()}\n\n\n# {comment}\n{assignment}\n")
-
-
-def _entry_function(draft: Draft) -> syntax.Function:
+def _entry_function(draft: ReproDraft) -> syntax.Function:
     text = syntax.outline(draft.program)
     return syntax.entry_function(text, draft.entry or None)
 
 
-def _check_results(draft: Draft, values: Values) -> None:
+def _check_results(draft: ReproDraft, values: Values) -> None:
     """Where the reference departs from the program's own types, IREE is not the one to blame."""
     declared = map(TensorType.parse, _entry_function(draft).results)
     for number, (kind, array) in enumerate(zip(declared, values.results, strict=False)):
@@ -160,7 +135,7 @@ def _check_results(draft: Draft, values: Values) -> None:
             )
 
 
-def _input_elements(draft: Draft) -> int:
+def _input_elements(draft: ReproDraft) -> int:
     types = filter(None, map(TensorType.parse, _entry_function(draft).arguments.values()))
     return sum(math.prod(size or 1 for size in kind.shape) for kind in types)
 

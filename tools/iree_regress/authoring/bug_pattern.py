@@ -1,13 +1,15 @@
 """The BUG line for a failure: what stays the same between machines, releases and sizes."""
 
 import re
+from collections.abc import Sequence
 
 from iree_regress.evaluation.result import Result
-from iree_regress.failures.failure import Outcome
+from iree_regress.failures.failure import Failure, Outcome, Stage
 from iree_regress.repro.patterns import Symptom, compile_pattern
 
 _LONGEST = 110
-_FATAL = re.compile(r"LLVM ERROR: .*|Assertion [`'].*|UNREACHABLE executed")
+_WITH_A_MESSAGE = (Outcome.ERROR, Outcome.CRASH)
+_FATAL = re.compile(r"LLVM ERROR: .*|Assertion [`'].*")
 # These follow any failure of code generation, so they do not tell one from another.
 _GENERIC = re.compile(
     r"failed to (run (translation|configuration)|translate|serialize) .*executable"
@@ -33,21 +35,30 @@ def bug_symptom(result: Result) -> Symptom:
     """It matches this result's first failure. `// BUG: {symptom}` is the directive."""
     if result.outcome is Outcome.PASS:
         raise ValueError("a pass shows no bug")
-    first, *rest = result.diagnosis.split("\n")
+    failure = result.failures[0]
     # A refusal is an error too, once a BUG line claims it.
     outcome = Outcome.ERROR if result.outcome is Outcome.UNSUPPORTED else result.outcome
     if outcome is Outcome.WRONG:
-        return Symptom(outcome, result.failing[0])
+        return Symptom(outcome, failure.subject)
     if outcome in (Outcome.CRASH, Outcome.HANG):
-        fatal = next(filter(None, map(_FATAL.search, rest)), None)
-        place = re.search(r"in pass .*|^iree-run-module crashed|^RUN \d+ timed out", first)
-        line = fatal[0] if fatal and "UNREACHABLE" not in fatal[0] else place[0] if place else ""
-    elif outcome is Outcome.ERROR and _GENERIC.search(first):
-        telling = (line for line in rest if line.startswith(("error: ", "failing pass: ")))
-        line = next((line for line in telling if not _GENERIC.search(line)), first)
+        fatal = next(filter(None, map(_FATAL.search, failure.messages)), None)
+        line = fatal[0] if fatal else _place(failure)
+    elif outcome is Outcome.ERROR and is_generic(failure.headline):
+        errors = (line for line in failure.messages if line.startswith("error: "))
+        line = next((line for line in errors if not is_generic(line)), failure.headline)
+        line = f"failing pass: {failure.failing_pass}" if failure.failing_pass else line
     else:
-        line = first
+        line = failure.headline
     return Symptom(outcome, pattern_for(line))
+
+
+def _place(failure: Failure) -> str:
+    """Where a crash or a hang happened, in the words of its diagnosis."""
+    if failure.failing_pass:
+        return f"in pass {failure.failing_pass}"
+    if failure.stage is Stage.COMPILE:
+        return ""
+    return f"{failure.program} {'timed out' if failure.timeout else 'crashed'}"
 
 
 def is_generic(message: str) -> bool:
@@ -75,3 +86,36 @@ def pattern_for(message: str) -> str:
     pattern = pattern.rstrip("\\ ")
     assert compile_pattern(pattern).search(message)
     return pattern
+
+
+def further_bug_lines(bugs: Sequence[Symptom], results: Sequence[Result]) -> list[Symptom]:
+    """`results` are oldest first on each target."""
+    # One release reports an error and stops, and another crashes while it cleans up.
+    same_message = [
+        Symptom(result.outcome, bug.pattern)
+        for bug in bugs
+        if bug.outcome in _WITH_A_MESSAGE and bug.pattern
+        for result in results
+        if result.outcome in _WITH_A_MESSAGE
+        and not result.reproduced
+        and compile_pattern(bug.pattern).search(result.diagnosis)
+    ]
+    moved = map(bug_symptom, _moved_crashes(results)) if bugs else ()
+    return list(dict.fromkeys([*same_message, *moved]))
+
+
+def _moved_crashes(results: Sequence[Result]) -> list[Result]:
+    """Passes are renamed and reordered, so a crash that goes on in the next release is the same."""
+    moved = []
+    for target in dict.fromkeys(result.requested for result in results):
+        history = [result for result in results if result.requested == target]
+        for ordered in (history, history[::-1]):
+            running = None
+            for result in ordered:
+                if result.reproduced and result.outcome in (Outcome.CRASH, Outcome.HANG):
+                    running = result.outcome
+                elif result.outcome is running and bug_symptom(result).pattern:
+                    moved.append(result)
+                else:
+                    running = None
+    return moved

@@ -1,4 +1,4 @@
-"""The comments and directives that a reduced program takes over from its repro."""
+"""The comments and directives that a repro opens with. Only this module writes them."""
 
 import itertools
 import os
@@ -24,11 +24,12 @@ _OWN_FOLDER = re.compile(r"%%|%[Sp]")
 class Header:
     opening: tuple[str, ...]
     directives: tuple[Directive, ...]
-    checks: tuple[str, ...]
+    checks: tuple[str, ...] = ()
     """The lines that FileCheck reads."""
-    home: Path
+    home: Path | None = None
     """What %S stands for in the directives."""
-    context: Context
+    context: Context | None = None
+    """The target and toolchain for which `flags` reads the conditions."""
 
     @classmethod
     def of(cls, repro: Repro, context: Context, extra_flags: Sequence[str]) -> Self:
@@ -65,8 +66,8 @@ class Header:
         kept = (line for line in self.directives if not (line.name in names and where(line.value)))
         return replace(self, directives=tuple(kept))
 
-    def adding(self, name: str, value: str) -> Self:
-        return replace(self, directives=(*self.directives, Directive(name, (), value, 0)))
+    def adding(self, name: str, value: str, *conditions: str) -> Self:
+        return replace(self, directives=(*self.directives, Directive(name, conditions, value, 0)))
 
     def setting(self, name: str, value: str) -> Self:
         return self.without(name).adding(name, value)
@@ -79,9 +80,9 @@ class Header:
 
     def text(self, folder: Path) -> str:
         """For a file in `folder`, from where %S still has to find the repro's other files."""
-        way = os.path.relpath(self.home.resolve(), folder.resolve())
+        way = os.path.relpath((self.home or folder).resolve(), folder.resolve())
         detour = "" if way == "." else f"/{shlex.quote(way).replace('%', '%%')}"
-        lines = [*self.opening, "//"] if self.opening else []
+        lines = [*self.opening, "//"] if self.opening and self.directives else [*self.opening]
         for line in self.directives:
             value = line.value
             if line.name in _WITH_PATHS:
@@ -93,7 +94,9 @@ class Header:
         return "".join(f"{line}\n" for line in lines)
 
     def _gives_flags(self, line: Directive) -> bool:
-        return line.name in _WITH_FLAGS and all(holds(c, self.context) for c in line.conditions)
+        context = self.context
+        applies = all(context and holds(condition, context) for condition in line.conditions)
+        return line.name in _WITH_FLAGS and applies
 
 
 def _flags_in(line: Directive) -> list[str]:

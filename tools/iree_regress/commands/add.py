@@ -7,14 +7,16 @@ from typing import Any
 
 import click
 
-from iree_regress.adding import account, landing
-from iree_regress.adding.add import Addition, Choices
-from iree_regress.adding.reading import Overrides, read
-from iree_regress.adding.sources import Gatherer
-from iree_regress.adding.toolchains import in_order_of_trial, sweep_range
+from iree_regress.adding import messages
+from iree_regress.adding.add import Addition, AddOptions
+from iree_regress.adding.report.guesses import Overrides, read
+from iree_regress.adding.search_order import search_order, sweep_range
+from iree_regress.adding.sources.gathering import Gatherer
+from iree_regress.authoring.install import check_name_is_free
 from iree_regress.commands import FINDING, options
 from iree_regress.commands.terminal import say
 from iree_regress.evaluation.session import Session
+from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.running.jobs import check_flags
 from iree_regress.system.faults import Fault
 from iree_regress.system.parallel import default_workers
@@ -46,7 +48,10 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option(
     "--flag", "flags", multiple=True, metavar="FLAG", help="In place of the report's; may repeat."
 )
-@click.option("--devices", type=click.IntRange(1, 99), metavar="N", help="Logical devices.")
+@options.device
+@click.option(
+    "--devices", "device_count", type=click.IntRange(1, 99), metavar="N", help="Logical devices."
+)
 @click.option("--entry", metavar="NAME", help="The function to call.")
 @click.option("--timeout", type=click.IntRange(1, 99999), metavar="SECONDS", help="For a process.")
 @click.option("--reference", type=_FILE, help="A torch reference, in place of a generated one.")
@@ -74,6 +79,7 @@ def command(source: str, into: Path | None, iree: tuple[str, ...], **given: Any)
         raise click.UsageError("--reference and --compile-only exclude each other")
     given["targets"] = tuple(map(Target.parse, given["targets"]))
     overrides = Overrides(**{key: given[key] for key in vars(Overrides()) if given[key]})
+    devices = DeviceChoice.parse(given["devices"], (), overrides.targets or None)
     swept = sweep_range(iree)
     if overrides.tool != "iree-opt" and not given["dry_run"]:
         check_flags(overrides.flags, swept)
@@ -82,16 +88,16 @@ def command(source: str, into: Path | None, iree: tuple[str, ...], **given: Any)
         gatherer.add_source(source)
         if given["program"]:
             gatherer.replace_programs(given["program"])
-        reading = read(gatherer.material, overrides)
-        toolchains = in_order_of_trial(swept, reading.reported, reading.day, bounded=bool(iree))
-        for line in account.guesses(reading, overrides, toolchains.near):
+        guesses = read(gatherer.material, overrides)
+        toolchains = search_order(swept, guesses.reported, guesses.day, bounded=bool(iree))
+        for line in messages.guess_lines(guesses, overrides, toolchains.near):
             say(line)
         if given["dry_run"]:
-            if reading.candidates or reading.python:
+            if guesses.programs or guesses.python:
                 return
             say("The source holds no program; --program FILE gives one.")
             sys.exit(FINDING)
-        choices = Choices(
+        choices = AddOptions(
             corpus=into.resolve() if into else _corpus_here(),
             workers=given["workers"] or default_workers(),
             reference=given["reference"],
@@ -100,9 +106,9 @@ def command(source: str, into: Path | None, iree: tuple[str, ...], **given: Any)
             guard=given["guard"],
             reduce=given["reduce"],
         )
-        landing.check_free(choices.corpus, reading.id)
-        with Session(use_cache=not given["no_cache"]) as session:
-            addition = Addition(reading, overrides, choices, toolchains, Path(folder), session, say)
+        check_name_is_free(choices.corpus, guesses.id)
+        with Session(use_cache=not given["no_cache"], devices=devices) as session:
+            addition = Addition(guesses, overrides, choices, toolchains, Path(folder), session, say)
             sys.exit(0 if addition.run() else FINDING)
 
 

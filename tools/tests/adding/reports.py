@@ -5,8 +5,8 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from iree_regress.adding.reading import Overrides, read
-from iree_regress.adding.sources import Gatherer
+from iree_regress.adding.report.guesses import Overrides, read
+from iree_regress.adding.sources.gathering import Gatherer
 from iree_regress.commands import cli
 from iree_regress.toolchain.toolchain import Toolchain
 from support import Ran
@@ -45,14 +45,14 @@ def bug_form(program, error="", command="", version=""):
     )
 
 
-def reading_of(source, folder, **overrides):
+def guesses_of(source, folder, **overrides):
     gatherer = Gatherer(Path(tempfile.mkdtemp(dir=folder)), [Toolchain.installed()])
     gatherer.add_source(str(source))
     return read(gatherer.material, Overrides(**overrides))
 
 
-def programs_of(reading):
-    return [candidate.path.read_text() for candidate in reading.candidates]
+def programs_of(guesses):
+    return [candidate.path.read_text() for candidate in guesses.programs]
 
 
 def add(project, *arguments, iree="installed", stdin=None):

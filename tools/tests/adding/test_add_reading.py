@@ -6,15 +6,19 @@ from datetime import date
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from reports import NOT_LOWERED, UNKNOWN_OP, add, bug_form, fenced, programs_of, reading_of
+from reports import NOT_LOWERED, UNKNOWN_OP, add, bug_form, fenced, guesses_of, programs_of
 
-from iree_regress.adding.complaint import find_complaint, given_complaint
-from iree_regress.adding.find_commands import find_commands
-from iree_regress.adding.find_programs import Kind, find_programs
-from iree_regress.adding.find_version import Reported, find_day, find_version, nearest_first
-from iree_regress.adding.guises import other_guises
-from iree_regress.adding.material import Text
-from iree_regress.authoring.bug_pattern import pattern_for
+from iree_regress.adding.report.commands import find_commands
+from iree_regress.adding.report.failure import find_failure, given_failure
+from iree_regress.adding.report.programs import ProgramKind, find_programs
+from iree_regress.adding.report.versions import (
+    ReportedVersion,
+    find_day,
+    find_version,
+    nearest_first,
+)
+from iree_regress.adding.sources.material import ReportText
+from iree_regress.authoring.bug_pattern import further_bug_lines, pattern_for
 from iree_regress.evaluation.result import Result
 from iree_regress.failures.failure import Outcome
 from iree_regress.records.format_1 import failures_in
@@ -38,7 +42,7 @@ WRAPPINGS = {
 
 
 def texts(*contents):
-    return [Text(f"comment {n}", content) for n, content in enumerate(contents)]
+    return [ReportText(f"comment {n}", content) for n, content in enumerate(contents)]
 
 
 def result(outcome, diagnosis, failing="compile", reproduced=False):
@@ -72,14 +76,18 @@ def test_aliases_helpers_and_resources_stay_with_their_program():
     assert [each.text for each in find_programs(f"Here:\n{program}Thanks")[0]] == [program]
 
 
-def test_logs_fragments_and_dumps_are_told_from_the_program():
+def test_logs_fragments_and_dumps_are_given_options_from_the_program():
     log = "m.mlir:1:1: note: called from\nfunc.func @main(%x: tensor<4xf32>) {\n^\n"
     dump = f"// -----// IR Dump After CSE (cse) //----- //\n{IDENTITY}"
     fragment = "  %1 = arith.negf %0 : f32\n  %2 = arith.negf %1 : f32\n"
     kernel = "func.func @k() {\n  %0 = hal.interface.constant.load[0] : i32\n  return\n}\n"
     header = 'module attributes {t = #hal.executable.target<"llvm-cpu", "elf">} {\n}\n'
     found, fragments = find_programs("Then\n".join([log, dump, fragment, kernel, header, DOUBLE]))
-    assert [each.kind for each in found] == [Kind.DUMP, Kind.DISPATCH, Kind.PROGRAM]
+    assert [each.kind for each in found] == [
+        ProgramKind.DUMP,
+        ProgramKind.DISPATCH,
+        ProgramKind.PROGRAM,
+    ]
     assert (found[-1].text, fragments) == (DOUBLE, [10])
 
 
@@ -139,7 +147,7 @@ def test_the_version(text, expected):
 def test_a_pasted_page_is_placed_by_its_date():
     day = find_day(texts("Lookup is broken\nada opened on May 3, 2024\n"))
     assert day == date(2024, 5, 3)
-    nearest = [version.name for version in nearest_first(RELEASES, Reported(), day)]
+    nearest = [version.name for version in nearest_first(RELEASES, ReportedVersion(), day)]
     assert nearest[:3] == ["20240410.859", "20240621.931", "20240226.813"]
 
 
@@ -158,12 +166,12 @@ def test_a_date_in_the_header_places_a_report(text, day):
 
 @given(st.sampled_from(RELEASES))
 def test_the_reported_release_is_tried_first_and_each_other_once(version):
-    ordered = nearest_first(RELEASES, Reported(version), date(2023, 1, 1))
+    ordered = nearest_first(RELEASES, ReportedVersion(version), date(2023, 1, 1))
     assert ordered[0] == version and sorted(ordered) == sorted(RELEASES)
 
 
 def test_a_nightly_lies_between_its_releases():
-    nearest = nearest_first(RELEASES, Reported(Version.parse("3.4.0rc20250325")), None)
+    nearest = nearest_first(RELEASES, ReportedVersion(Version.parse("3.4.0rc20250325")), None)
     assert [version.name for version in nearest[:2]] == ["3.3.0", "3.4.0"]
 
 
@@ -194,23 +202,23 @@ def test_a_nightly_lies_between_its_releases():
     ],
 )
 def test_which_failures_are_of_the_reported_kind(report, outcome, diagnosis, counts):
-    complaint = find_complaint("", texts(report))
+    failure = find_failure("", texts(report))
     failing = diagnosis.partition(":")[0] if outcome == "wrong" else "compile"
-    assert bool(complaint.by_kind(result(outcome, diagnosis, failing))) is counts
+    assert bool(failure.by_kind(result(outcome, diagnosis, failing))) is counts
 
 
 def test_the_message_is_matched_whatever_its_numbers_and_not_by_what_follows_any_failure():
     generic = "error: failed to run translation of source executable to target executable"
-    complaint = find_complaint(
+    failure = find_failure(
         "", texts(f"a.mlir:9:6: error: 'func.func' op uses -4096 bytes of shared memory\n{generic}")
     )
     same = result("error", f"error: 'func.func' op uses 81920 bytes of shared memory\n{generic}")
     assert (
-        str(complaint.by_message(same))
+        str(failure.by_message(same))
         == "error: 'func.func' op uses {{-?[0-9]+}} bytes of shared memory"
     )
-    assert not complaint.by_message(result("error", f"error: 'a.b' op is invalid\n{generic}"))
-    assert given_complaint("shared memory").by_message(same)
+    assert not failure.by_message(result("error", f"error: 'a.b' op is invalid\n{generic}"))
+    assert given_failure("shared memory").by_message(same)
 
 
 @given(st.integers(0, 10**6), st.integers(0, 2**48), st.sampled_from(["/tmp/a/b.mlir", "./c.mlir"]))
@@ -229,12 +237,12 @@ def test_a_bug_is_followed_into_another_pass_or_outcome_but_not_past_a_fix():
     def crash(name, **rest):
         return result("crash", f"iree-compile crashed in pass {name}", **rest)
 
-    lane = [crash("A", reproduced=True), crash("B"), result("pass", ""), crash("C")]
-    assert other_guises([Symptom.parse("crash: in pass A")], lane) == [
+    history = [crash("A", reproduced=True), crash("B"), result("pass", ""), crash("C")]
+    assert further_bug_lines([Symptom.parse("crash: in pass A")], history) == [
         Symptom.parse("crash: in pass B")
     ]
-    lane = [crash("A\nerror: no tiles", reproduced=True), result("error", "error: no tiles")]
-    assert other_guises([Symptom.parse("crash: no tiles")], lane) == [
+    history = [crash("A\nerror: no tiles", reproduced=True), result("error", "error: no tiles")]
+    assert further_bug_lines([Symptom.parse("crash: no tiles")], history) == [
         Symptom.parse("error: no tiles")
     ]
 
@@ -246,10 +254,10 @@ def test_a_report_saved_on_windows_or_from_a_terminal_reads_the_same(tmp_path):
     (tmp_path / "b c.md").write_text(
         saved.replace("error: ", "\x1b[31merror: \x1b[0m"), "utf-8-sig"
     )
-    clean, other = (reading_of(tmp_path / name, tmp_path) for name in ("a.md", "b c.md"))
+    clean, other = (guesses_of(tmp_path / name, tmp_path) for name in ("a.md", "b c.md"))
     assert programs_of(other) == programs_of(clean) == [UNKNOWN_OP]
     assert (other.commands, other.reported) == (clean.commands, clean.reported)
-    assert other.complaint.messages == clean.complaint.messages != ()
+    assert other.failure.messages == clean.failure.messages != ()
 
 
 def test_a_dry_run_shows_every_guess_and_options_override_each(project):
@@ -265,7 +273,9 @@ def test_a_dry_run_shows_every_guess_and_options_override_each(project):
     ]:
         assert shown in guessed.out
     options = "--name a/b --issue https://example.org/1 --candidate 2 --error hang --version 3.3.0 --target cpu --devices 2 --flag=--iree-opt-level=O1"
-    told = add(project, "-", "--dry-run", *options.split(), stdin=report, iree="3.2.0..3.3.0")
+    given_options = add(
+        project, "-", "--dry-run", *options.split(), stdin=report, iree="3.2.0..3.3.0"
+    )
     for shown in [
         "a/b",
         "https://example.org/1",
@@ -275,8 +285,8 @@ def test_a_dry_run_shows_every_guess_and_options_override_each(project):
         "cpu; 2 devices",
         "level=O1",
     ]:
-        assert shown in told.out
-    assert (guessed.code, told.code) == (0, 0) and "program 2:" not in told.out
+        assert shown in given_options.out
+    assert (guessed.code, given_options.code) == (0, 0) and "program 2:" not in given_options.out
     assert not any((project.root / "repros").iterdir())
 
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from datetime import date
 
 import pytest
-from reports import NOT_LOWERED, UNKNOWN_OP, add, corpus_files, fenced, programs_of, reading_of
+from reports import NOT_LOWERED, UNKNOWN_OP, add, corpus_files, fenced, guesses_of, programs_of
 
 from bisecting.stand_ins import serving, zipped
 from iree_regress.system.faults import Fault
@@ -96,11 +96,11 @@ def test_an_issue_comes_with_its_comments_gists_and_attachments(
 
     monkeypatch.setenv("GITHUB_TOKEN", "not-a-real-token")
     with github(routes) as server:
-        reading = reading_of(source, tmp_path)
-    assert programs_of(reading) == [UNKNOWN_OP, IDENTITY, DOUBLE]
-    assert (reading.id, reading.issue) == ("reported/shuffle_is_refused", issue("")["html_url"])
-    assert (reading.commands[0].backends, reading.day) == (("rocm",), date(2024, 12, 24))
-    assert len(reading.missing) == 1 and "gone.zip answered 404" in reading.missing[0]
+        guesses = guesses_of(source, tmp_path)
+    assert programs_of(guesses) == [UNKNOWN_OP, IDENTITY, DOUBLE]
+    assert (guesses.id, guesses.issue) == ("reported/shuffle_is_refused", issue("")["html_url"])
+    assert (guesses.commands[0].backends, guesses.day) == (("rocm",), date(2024, 12, 24))
+    assert len(guesses.missing) == 1 and "gone.zip answered 404" in guesses.missing[0]
     assert server.requests[0] == (ISSUE, "Bearer not-a-real-token")
 
 
@@ -112,8 +112,8 @@ def test_a_pull_request_comes_with_its_reviews(github, tmp_path):
         "/repos/acme/nets/pulls/7/comments": [{"body": fenced(IDENTITY)}],
     }
     with github(lambda url: routes):
-        reading = reading_of("https://github.com/acme/nets/pull/7/files", tmp_path)
-    assert programs_of(reading) == [DOUBLE, IDENTITY]
+        guesses = guesses_of("https://github.com/acme/nets/pull/7/files", tmp_path)
+    assert programs_of(guesses) == [DOUBLE, IDENTITY]
 
 
 @pytest.mark.parametrize(
@@ -138,8 +138,8 @@ def test_a_link_to_another_host_is_named_and_not_followed(github, tmp_path):
     with serving(lambda *_: (200, {}, DOUBLE.encode())) as other:
         links = f"{other.url}/model.mlir and {other.url}/user-attachments/files/5/a.zip"
         with github(lambda url: {ISSUE: issue(links), f"{ISSUE}/comments": []}):
-            reading = reading_of("acme/nets#7", tmp_path)
-    assert not other.requests and not reading.candidates and len(reading.missing) == 2
+            guesses = guesses_of("acme/nets#7", tmp_path)
+    assert not other.requests and not guesses.programs and len(guesses.missing) == 2
 
 
 def test_a_download_over_the_limit_is_named(github, tmp_path, monkeypatch):
@@ -148,8 +148,8 @@ def test_a_download_over_the_limit_is_named(github, tmp_path, monkeypatch):
     with github(
         lambda url: {ISSUE: issue(url + path), f"{ISSUE}/comments": [], path: DOUBLE.encode()}
     ):
-        reading = reading_of("acme/nets#7", tmp_path)
-    assert not reading.candidates and "larger than 50 bytes" in reading.missing[0]
+        guesses = guesses_of("acme/nets#7", tmp_path)
+    assert not guesses.programs and "larger than 50 bytes" in guesses.missing[0]
 
 
 def test_python_from_an_issue_is_not_trusted_for_the_way_its_address_ends(github, project):
@@ -165,22 +165,22 @@ def test_an_archives_script_is_read_and_names_the_input(pack, tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
     files = {"x/a.mlir": DOUBLE, "x/b.mlir": UNKNOWN_OP, "x/go.sh": SCRIPT, "x/log": NOT_LOWERED}
     (tmp_path / "bug").write_bytes(pack(files))
-    reading = reading_of("bug", tmp_path)
-    assert programs_of(reading) == [UNKNOWN_OP, DOUBLE]
-    assert reading.commands[0].flags == ("--iree-opt-level=O2",) and reading.complaint.messages
+    guesses = guesses_of("bug", tmp_path)
+    assert programs_of(guesses) == [UNKNOWN_OP, DOUBLE]
+    assert guesses.commands[0].flags == ("--iree-opt-level=O2",) and guesses.failure.messages
     assert not list(tmp_path.rglob("ran"))
 
 
 @pytest.mark.parametrize("compress", [gzip.compress, bz2.compress])
 def test_a_compressed_file_is_its_content(compress, tmp_path):
     (tmp_path / "a.mlir.z").write_bytes(compress(DOUBLE.encode()))
-    assert programs_of(reading_of(tmp_path / "a.mlir.z", tmp_path)) == [DOUBLE]
+    assert programs_of(guesses_of(tmp_path / "a.mlir.z", tmp_path)) == [DOUBLE]
 
 
 def test_a_link_in_an_archive_is_not_followed(tmp_path):
     (tmp_path / "mine.mlir").write_text(DOUBLE)
     (tmp_path / "a.tgz").write_bytes(tarred({"a.mlir": (str(tmp_path / "mine.mlir"),)}))
-    assert not reading_of(tmp_path / "a.tgz", tmp_path).candidates
+    assert not guesses_of(tmp_path / "a.tgz", tmp_path).programs
 
 
 @pytest.mark.parametrize("pack", [zipped, tarred])
@@ -200,7 +200,7 @@ def test_an_archive_is_refused_before_any_of_it_is_unpacked(
     monkeypatch.setenv("IREE_REGRESS_ADD_SIZE_LIMIT", "1000")
     (tmp_path / "a").write_bytes(pack(files))
     with pytest.raises(Fault, match=words):
-        reading_of(tmp_path / "a", tmp_path)
+        guesses_of(tmp_path / "a", tmp_path)
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["a"]
 
 
@@ -208,7 +208,7 @@ def test_bytecode_is_stored_as_text(tmp_path):
     with Toolchain.installed().open() as programs:
         argv = [programs.path("iree-opt"), "--emit-bytecode", "-o", tmp_path / "a.mlirbc"]
         subprocess.run(argv, input=DOUBLE, text=True, check=True)
-    (text,) = programs_of(reading_of(tmp_path / "a.mlirbc", tmp_path))
+    (text,) = programs_of(guesses_of(tmp_path / "a.mlirbc", tmp_path))
     assert "arith.addf" in text
 
 
@@ -218,7 +218,7 @@ def test_onnx_goes_through_the_importer(tmp_path):
         '<ir_version: 8, opset_import: ["" : 17]> g (float[4] x) => (float[4] y) { y = Relu(x) }'
     )
     onnx.save(onnx.parser.parse_model(graph), tmp_path / "a.onnx")
-    (text,) = programs_of(reading_of(tmp_path / "a.onnx", tmp_path))
+    (text,) = programs_of(guesses_of(tmp_path / "a.onnx", tmp_path))
     assert '"onnx.Relu"' in text
 
 

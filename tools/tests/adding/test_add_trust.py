@@ -6,11 +6,10 @@ import subprocess
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from reports import NOT_LOWERED, UNKNOWN_OP, add, bug_form, corpus_files, reading_of
+from reports import NOT_LOWERED, UNKNOWN_OP, add, bug_form, corpus_files, guesses_of
 
-from iree_regress.adding.draft import Draft
-from iree_regress.adding.flags import is_safe
-from iree_regress.adding.inert import as_prose, copy_without_comments
+from iree_regress.adding.report.trust import as_prose, copy_without_comments, is_safe
+from iree_regress.authoring.draft import ReproDraft
 from iree_regress.frontends.generate import Untranslatable, reference_without_inputs
 from iree_regress.toolchain.toolchain import Toolchain
 
@@ -91,9 +90,9 @@ def test_ir_that_could_write_a_file_needs_trust(attribute, kept, tmp_path):
     (tmp_path / "a.mlir").write_text(
         f"func.func @f() attributes {{{attribute}}} {{\n  return\n}}\n"
     )
-    reading = reading_of(tmp_path / "a.mlir", tmp_path)
-    assert (bool(reading.candidates), bool(reading.missing)) == (kept, not kept)
-    assert reading_of(tmp_path / "a.mlir", tmp_path, trust=True).candidates
+    guesses = guesses_of(tmp_path / "a.mlir", tmp_path)
+    assert (bool(guesses.programs), bool(guesses.missing)) == (kept, not kept)
+    assert guesses_of(tmp_path / "a.mlir", tmp_path, trust=True).programs
 
 
 @given(
@@ -105,7 +104,7 @@ def test_no_title_or_program_gives_a_directive(tmp_path_factory, text):
     folder = tmp_path_factory.mktemp("draft")
     (folder / "given").write_text(text)
     copy_without_comments(folder / "given", folder / "copy", trust=True)
-    draft = Draft(folder / "copy", f'Reported as "{as_prose(text)}".')
+    draft = ReproDraft(folder / "copy", f'Reported as "{as_prose(text)}".')
     assert not draft.write(folder / "corpus", "a").directives
 
 

@@ -6,8 +6,8 @@ from datetime import date
 import pytest
 from reports import EMBEDDING, NOT_LOWERED, UNKNOWN_OP, add, bug_form, corpus_files, fenced
 
-from iree_regress.adding import reproducing, toolchains
-from iree_regress.adding.calling import call_flags
+from iree_regress.adding import search, search_order
+from iree_regress.adding.setups import call_flags
 from iree_regress.toolchain.selection import select_toolchain
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version
@@ -161,20 +161,20 @@ def test_a_call_is_made_of_plain_tensors_and_a_plain_name(head, flags):
 
 def test_the_nightlies_of_a_day_are_the_last_before_it_and_the_next(monkeypatch):
     names = ["3.3.0rc20250301", "3.3.0rc20250309", "3.3.0rc20250310", "3.3.0rc20250312"]
-    monkeypatch.setattr(toolchains.index, "nightlies", lambda dated: [*map(Version.parse, names)])
-    around = toolchains.nightlies_around(date(2025, 3, 11))
+    monkeypatch.setattr(search_order.index, "nightlies", lambda dated: [*map(Version.parse, names)])
+    around = search_order.nightlies_around(date(2025, 3, 11))
     assert [toolchain.version.name for toolchain in around] == names[2:]
 
 
 def test_a_bug_that_no_release_has_is_looked_for_on_the_nightlies_of_its_day(project, monkeypatch):
-    monkeypatch.setattr(toolchains, "select_toolchains", lambda _: [Toolchain.installed()])
+    monkeypatch.setattr(search_order, "select_toolchains", lambda _: [Toolchain.installed()])
     report = f"ada opened on May 3, 2024\n{bug_form(EMBEDDING, TOO_LARGE)}"
     options = ["-", "--name", "a", "--target", "cpu", "--compile-only"]
     ran = add(project, *options, stdin=report, iree=None)
-    assert ran.code == 1 and "not to be had: the nightlies of 2024-05-03" in ran.out
+    assert ran.code == 1 and "not available: the nightlies of 2024-05-03" in ran.out
 
     stand_in = [select_toolchain(WITH_EMBEDDING_BUG)]
-    monkeypatch.setattr(reproducing, "nightlies_around", lambda _: stand_in)
+    monkeypatch.setattr(search, "nightlies_around", lambda _: stand_in)
     ran = add(project, *options, stdin=report, iree=None)
     assert ran.code == 0 and f"verdict: fixed between {WITH_EMBEDDING_BUG} and" in ran.out
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from iree_regress.adding.material import Text
+from iree_regress.adding.sources.material import ReportText
 from iree_regress.toolchain.releases import COMMITS, CUT_ON, RELEASES
 from iree_regress.toolchain.versions import Version
 
@@ -31,7 +31,7 @@ _POSTED = re.compile(
 
 
 @dataclass(frozen=True)
-class Reported:
+class ReportedVersion:
     version: Version | None = None
     commit: str = ""
 
@@ -39,7 +39,7 @@ class Reported:
         return str(self.version or (f"commit {self.commit}" if self.commit else "not given"))
 
 
-def find_version(texts: Sequence[Text]) -> Reported:
+def find_version(texts: Sequence[ReportText]) -> ReportedVersion:
     """The bug form's own field comes before a mention in passing."""
     for text in texts:
         field = _SECTION.search(text.content)
@@ -47,15 +47,15 @@ def find_version(texts: Sequence[Text]) -> Reported:
         version = re.search(_VERSION, section) or _NAMED_VERSION.search(text.content)
         commit = re.search(_COMMIT, section)
         if version and (re.search(_VERSION, section) or not commit):
-            return Reported(Version.parse(version[1]))
+            return ReportedVersion(Version.parse(version[1]))
         if not commit and (series := _SERIES.search(section)):
-            return Reported(Version.parse(f"{series[0]}.0"))
+            return ReportedVersion(Version.parse(f"{series[0]}.0"))
         if commit := commit or _NAMED_COMMIT.search(text.content):
             return of_commit(commit[1])
-    return Reported()
+    return ReportedVersion()
 
 
-def find_day(texts: Sequence[Text]) -> date | None:
+def find_day(texts: Sequence[ReportText]) -> date | None:
     """When a pasted page says that its first post was made."""
     if texts and (found := _POSTED.search(texts[0].content)):
         month, day, year = found.groups()
@@ -68,9 +68,9 @@ def find_day(texts: Sequence[Text]) -> date | None:
     return None
 
 
-def of_commit(commit: str) -> Reported:
+def of_commit(commit: str) -> ReportedVersion:
     release = next((r for r in RELEASES if COMMITS[r.name].startswith(commit)), None)
-    return Reported(release, "" if release else commit)
+    return ReportedVersion(release, "" if release else commit)
 
 
 def day_of(version: Version) -> date | None:
@@ -81,7 +81,7 @@ def day_of(version: Version) -> date | None:
 
 
 def nearest_first(
-    versions: Sequence[Version], reported: Reported, day: date | None
+    versions: Sequence[Version], reported: ReportedVersion, day: date | None
 ) -> list[Version]:
     """Outwards from the report, to both sides in turn; newest first if nothing places it."""
     day = (reported.version and day_of(reported.version)) or day

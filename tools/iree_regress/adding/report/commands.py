@@ -6,19 +6,19 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from iree_regress.adding.flags import is_safe, without_empty_options
-from iree_regress.adding.material import Text
+from iree_regress.adding.report.trust import is_safe, without_empty_options
+from iree_regress.adding.sources.material import ReportText
 from iree_regress.toolchain.releases import BACKEND_FLAG, DEVICE_FLAG
 from iree_regress.toolchain.targets import FAMILIES
 
-_TOOL = re.compile(
-    r"\b(iree-compile|iree-run-mlir|iree-opt|torch-mlir-opt)(?:\.exe)?[\"']?"
-    r"[ \t]+(?=([^`\n]{0,10000}))"
-)
-_CONTINUATION = re.compile(r"[ \t]*(?:\\|(?<= )[\^`])[ \t]*\n|\n(?=[ \t]*--?[a-z])")
+_TOOL = re.compile(r"\b(iree-compile|iree-run-mlir|iree-opt|torch-mlir-opt)(?:\.exe)?[\"']?[ \t]+")
+_MOST_COMMANDS = 200
+_MOST_WORDS = 300
+_LONGEST_COMMAND = 10_000
+_CONTINUATION = re.compile(r"(?:\\|(?<= )[\^`])[ \t]*+\n|\n(?=[ \t]*+--?[a-z])")
 _ASSIGNMENT = re.compile(
     r"""^[ \t]*(?:export |readonly |local )?(\w+)="""
-    r"""(?:"([^"]{0,4000})"|'([^']{0,4000})'|\(([^)]{0,4000})\)|(\S{1,4000}))""",
+    r"""(?:"([^"]{0,4000})"|'([^']{0,4000})'|\(((?:[^()]|\([^()]{0,200}\)){0,4000}+)\)|(\S{1,4000}))""",
     re.MULTILINE,
 )
 _VARIABLE = re.compile(r'("?)\$(?:\{(\w+)(?:\[[@*]\])?\}|(\w+))\1')
@@ -28,13 +28,13 @@ _BACKEND_FLAGS = (BACKEND_FLAG, "--iree-hal-local-target-device-backends")
 _CHIP_FLAG = re.compile(r"--iree-(rocm|hip|cuda|vulkan)-target(-chip|-triple)?|.*-llvm-target-arch")
 _OTHER_NAMES = {"amdgpu": "rocm", "local-task": "cpu", "local-sync": "cpu"}
 # They only change what is printed, or how the module is wrapped.
-_IDLE = re.compile(
+_COSMETIC = re.compile(
     r"--(mlir-|debug|o$|output-format|split-input|verify|iree-vm-bytecode-module-out)"
 )
 
 
 @dataclass(frozen=True)
-class Command:
+class CompileCommand:
     tool: str = "iree-compile"
     flags: tuple[str, ...] = ()
     """Those that are safe, without the ones that choose the target."""
@@ -50,7 +50,7 @@ class Command:
         return shlex.join([self.tool, *self.flags])
 
 
-def find_commands(texts: Sequence[Text]) -> list[Command]:
+def find_commands(texts: Sequence[ReportText]) -> list[CompileCommand]:
     """In the report's order. With no command line, flags from anywhere in it make up one."""
     commands = [command for text in texts for command in _command_lines(text.content)]
     if not any(command.tool == "iree-compile" for command in commands):
@@ -61,24 +61,24 @@ def find_commands(texts: Sequence[Text]) -> list[Command]:
     return list(dict.fromkeys(commands))
 
 
-def parse_command(tool: str, words: Sequence[str]) -> Command:
+def parse_command(tool: str, words: Sequence[str]) -> CompileCommand:
     kept: list[str] = []
     refused: list[str] = []
     files, backends, devices, chip = [], [], [], ""
-    for word in map(without_empty_options, _with_values(words)):
+    for word in map(without_empty_options, _with_values(words[:_MOST_WORDS])):
         name, _, value = word.partition("=")
         if not word.startswith("-"):
-            files += re.findall(r"[\w.-]+\.(?:mlir|mlirbc)$", word)
+            files += re.findall(r"(?<![\w.-])[\w.-]+\.(?:mlir|mlirbc)$", word)
         elif name == DEVICE_FLAG:
             devices.append(re.sub(r"^\w+=|[\[,].*", "", value))  # A list means one of them.
         elif name in _BACKEND_FLAGS:
             backends += value.split(",")
         elif _CHIP_FLAG.fullmatch(name):
             chip = value
-        elif not _IDLE.match(name):
+        elif not _COSMETIC.match(name):
             (kept if is_safe(word, tool) else refused).append(word)
     named = backends + [device for device in devices if device != "local" or not backends]
-    return Command(
+    return CompileCommand(
         tool,
         tuple(dict.fromkeys(kept)),
         tuple(dict.fromkeys(_family(name) for name in named if re.fullmatch(r"[\w-]+", name))),
@@ -89,11 +89,14 @@ def parse_command(tool: str, words: Sequence[str]) -> Command:
     )
 
 
-def _command_lines(text: str) -> Iterator[Command]:
-    for match in itertools.islice(_TOOL.finditer(_CONTINUATION.sub(" ", _expanded(text))), 200):
-        words = _words(match[2])
+def _command_lines(text: str) -> Iterator[CompileCommand]:
+    text = _CONTINUATION.sub(" ", _expanded(text))
+    tools = list(itertools.islice(_TOOL.finditer(text), _MOST_COMMANDS))
+    for tool, following in itertools.zip_longest(tools, tools[1:]):
+        end = min(following.start() if following else len(text), tool.end() + _LONGEST_COMMAND)
+        words = _words(re.split(r"[`\n]", text[tool.end() : end], maxsplit=1)[0])
         if any(re.match(r"--?[a-z]", word) for word in words) and "--version" not in words:
-            yield parse_command("iree-opt" if match[1].endswith("opt") else "iree-compile", words)
+            yield parse_command("iree-opt" if tool[1].endswith("opt") else "iree-compile", words)
 
 
 def _expanded(text: str) -> str:
@@ -102,7 +105,7 @@ def _expanded(text: str) -> str:
         name: " ".join("".join(forms).replace("\\\n", " ").split())
         for name, *forms in _ASSIGNMENT.findall(text)
     }
-    return _VARIABLE.sub(lambda use: values.get(use[2] or use[3], use[0]), text, count=1000)
+    return _VARIABLE.sub(lambda use: values.get(use[2] or use[3], use[0]), text, count=_MOST_WORDS)
 
 
 def _words(line: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Programs in a report's text, told apart from logs, fragments and IR dumps.
+"""Programs in a report's text, set apart from logs, fragments and IR dumps.
 
 Code fences are not relied on, since a page pasted from a browser has none.
 """
@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from iree_regress.mlir.scanner import STRING, without_comments
-
 _BOUNDARY = "```"
+# In prose a quote may never close, so the end of the line closes it too.
+_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]++|\\.)*+"?|//.*')
 _MODULE = r'(?:builtin\.)?module\s*(?:@|\{|attributes\b)|"builtin\.module"'
 _ITEM = re.compile(
     rf"\s*(?:(?P<module>{_MODULE})|(?P<alias>[#!][\w$.]+\s*=\s*\S)|(?P<resources>\{{-#)"
@@ -24,7 +24,7 @@ _DUMP_BANNER = re.compile(r"IR Dump (After|Before)|see current operation")
 _INSIDE_A_DISPATCH = re.compile(r"hal\.interface\.|dispatch\.tensor")
 
 
-class Kind(IntEnum):
+class ProgramKind(IntEnum):
     """The likelier to be the report's input, the earlier."""
 
     PROGRAM = 0
@@ -34,10 +34,10 @@ class Kind(IntEnum):
 
 
 @dataclass(frozen=True)
-class Found:
+class InlineProgram:
     line: int
     text: str
-    kind: Kind
+    kind: ProgramKind
 
 
 def opens_with_ir(head: str, suffixes: Sequence[str]) -> bool:
@@ -49,11 +49,11 @@ def opens_with_ir(head: str, suffixes: Sequence[str]) -> bool:
         return False
     # A pasted page may open with its program, and go on with the command and the error.
     return ".mlir" in suffixes or not re.search(
-        r"^(?!\s*//).{0,300}(iree-compile|error:)", head, re.M
+        r"^(?![ \t]*+//).{0,300}(iree-compile|error:)", head, re.M
     )
 
 
-def find_programs(text: str) -> tuple[list[Found], list[int]]:
+def find_programs(text: str) -> tuple[list[InlineProgram], list[int]]:
     """The programs, and the line at which each fragment starts."""
     numbers, lines = _plain_lines(text)
     ends = _item_ends(lines)
@@ -64,7 +64,7 @@ def find_programs(text: str) -> tuple[list[Found], list[int]]:
         body = textwrap.dedent("\n".join(lines[at:end])) + "\n"
         if end > at and _HAS_CODE.search(body):
             kind = _kind(body, lines[max(at - 2, 0) : at])
-            programs.append(Found(numbers[at], _without_lost_locations(body), kind))
+            programs.append(InlineProgram(numbers[at], _without_lost_locations(body), kind))
         elif _LOOSE_OP.match(lines[at]) and not _is_echo(lines, at):
             fragments.append(numbers[at])
             end = at + 1
@@ -78,8 +78,8 @@ def _plain_lines(text: str) -> tuple[list[int], list[str]]:
     """Without quote marks, and with each fence on a line of its own."""
     numbers, lines = [], []
     for number, line in enumerate(text.split("\n"), 1):
-        line = re.sub(r"^(\s*> ?)+(?=\s|[\w%#!}`]|$)", "", line)
-        line = re.sub(r"^\s*`([^`]+)`?\s*$|^([^`]*\})`\s*$", r"\1\2", line)
+        line = re.sub(r"^(?:[ \t]*+>)+ ?(?=\s|[\w%#!}`]|$)", "", line)
+        line = re.sub(r"^\s*+`([^`]++)`?\s*+$|^([^`]*\})`\s*+$", r"\1\2", line)
         for index, part in enumerate(re.split(r"(?:```+|~~~+)(?:[\w+-]+\s*$)?|</?pre>", line)):
             parts = [_BOUNDARY, part] if index else [part]
             numbers += [number] * len(parts)
@@ -96,7 +96,7 @@ def _item_ends(lines: Sequence[str]) -> dict[int, int]:
         if line == _BOUNDARY or _is_echo(lines, number):
             waiting.clear()
             continue
-        code = re.sub(STRING, "", without_comments(line))
+        code = _STRING_OR_COMMENT.sub("", line)
         waiting.append((number, depth))
         depth += sum(map(code.count, "({[")) - sum(map(code.count, ")}]"))
         if _goes_on(code, lines[number + 1 : number + 2]):
@@ -132,7 +132,7 @@ def _end_of_program(lines: Sequence[str], ends: dict[int, int], start: int) -> i
 
 def _without_lost_locations(body: str) -> str:
     """People copy a module, and leave out the aliases of its locations that follow it."""
-    defined = set(re.findall(r"^\s*(#loc\d*)\s*=", body, re.MULTILINE))
+    defined = set(re.findall(r"^[ \t]*+(#loc\d*)\s*=", body, re.MULTILINE))
     return re.sub(r" loc\((#loc\d*)\)", lambda use: use[0] if use[1] in defined else "", body)
 
 
@@ -141,7 +141,7 @@ def _is_echo(lines: Sequence[str], at: int) -> bool:
     return at + 1 < len(lines) and lines[at + 1].strip(" ~") == "^"
 
 
-def _kind(body: str, before: Sequence[str]) -> Kind:
+def _kind(body: str, before: Sequence[str]) -> ProgramKind:
     if _INSIDE_A_DISPATCH.search(body) and not re.search(r"\.executable\s|\.workgroups", body):
-        return Kind.DISPATCH
-    return Kind.DUMP if any(map(_DUMP_BANNER.search, before)) else Kind.PROGRAM
+        return ProgramKind.DISPATCH
+    return ProgramKind.DUMP if any(map(_DUMP_BANNER.search, before)) else ProgramKind.PROGRAM

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
-from iree_regress.adding.complaint import Complaint
-from iree_regress.adding.draft import Draft
-from iree_regress.adding.toolchains import Toolchains, nightlies_around
+from iree_regress.adding.report.failure import ReportedFailure
+from iree_regress.adding.search_order import SearchOrder, nightlies_around
+from iree_regress.authoring.draft import ReproDraft
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
@@ -26,7 +26,7 @@ SETUPS_FAR_AWAY = 4
 @dataclass(frozen=True)
 class Setup:
     origin: str
-    draft: Draft
+    draft: ReproDraft
     target: Target
 
     def __str__(self) -> str:
@@ -46,8 +46,8 @@ class Reproduction:
 
 
 @dataclass
-class Search:
-    complaint: Complaint
+class BugSearch:
+    failure: ReportedFailure
     id: str
     scratch: Path
     session: Session
@@ -55,25 +55,25 @@ class Search:
     """By set-up."""
     unavailable: list[str] = field(default_factory=list)
 
-    def find(self, setups: Sequence[Setup], toolchains: Toolchains) -> Reproduction | None:
+    def find(self, setups: Sequence[Setup], toolchains: SearchOrder) -> Reproduction | None:
         """A failure of the reported kind counts, but one with the reported message counts first.
 
         Far from the report, a failure of the same kind is likelier to be another bug.
         """
-        has_message = bool(self.complaint.messages)
+        has_message = bool(self.failure.messages)
         alike = None
         for toolchain in toolchains.near:
             for found in self._on(toolchain, setups):
                 if found.by_message or not has_message:
                     return found
                 alike = alike or found
-        if toolchains.is_placed and (alike or not has_message):
+        if toolchains.is_dated and (alike or not has_message):
             return alike
         for toolchain in toolchains.far:
             for found in self._on(toolchain, setups[:SETUPS_FAR_AWAY]):
                 if found.by_message or not has_message:
                     return found
-                alike = alike or (None if toolchains.is_placed else found)
+                alike = alike or (None if toolchains.is_dated else found)
         return alike
 
     def find_on_nightlies(self, setups: Sequence[Setup], day: date) -> Reproduction | None:
@@ -84,15 +84,15 @@ class Search:
             cause = " ".join(str(fault).split())[:200]
             self.unavailable.append(f"the nightlies of {day}, which may have it: {cause}")
             return None
-        return self.find(setups, Toolchains([], nightlies, [], is_placed=True))
+        return self.find(setups, SearchOrder([], nightlies, [], is_dated=True))
 
-    def without_idle_flags(self, found: Reproduction) -> Reproduction:
+    def without_needless_flags(self, found: Reproduction) -> Reproduction:
         """Each flag that the failure does not need would only keep releases from taking part."""
         draft = found.setup.draft
         if draft.tool == "iree-opt" and len(draft.flags) == 1:
             return found
 
-        def still_fails(simpler: Draft) -> bool:
+        def still_fails(simpler: ReproDraft) -> bool:
             return self.evaluate(simpler, found.setup.target, found.toolchain).reproduced
 
         if len(draft.flags) > 1 and still_fails(bare := replace(draft, flags=())):
@@ -105,7 +105,7 @@ class Search:
             draft = draft if _names_a_device(draft.program) else single
         return replace(found, setup=replace(found.setup, draft=draft))
 
-    def evaluate(self, draft: Draft, target: Target, toolchain: Toolchain) -> Result:
+    def evaluate(self, draft: ReproDraft, target: Target, toolchain: Toolchain) -> Result:
         return evaluate(draft.write(self.scratch, self.id), target, toolchain, (), self.session)
 
     def _on(self, toolchain: Toolchain, setups: Sequence[Setup]) -> Iterator[Reproduction]:
@@ -122,15 +122,15 @@ class Search:
             draft = replace(setup.draft, flags=_taken_by(toolchain, setup.draft))
             result = self.evaluate(draft, setup.target, toolchain)
             self.tried.setdefault(str(setup), []).append(result)
-            exact = self.complaint.by_message(result)
+            exact = self.failure.by_message(result)
             # A module may well refuse made-up inputs.
             is_refusal = bool(draft.call) and result.outcome is Outcome.CHECK
-            if symptom := exact or (None if is_refusal else self.complaint.by_kind(result)):
+            if symptom := exact or (None if is_refusal else self.failure.by_kind(result)):
                 shown = replace(setup, draft=replace(draft, bugs=(symptom,)))
                 yield Reproduction(shown, toolchain, result, by_message=bool(exact))
 
 
-def _taken_by(toolchain: Toolchain, draft: Draft) -> tuple[str, ...]:
+def _taken_by(toolchain: Toolchain, draft: ReproDraft) -> tuple[str, ...]:
     """A flag or a value that this release lacks cannot be what makes it fail."""
     if draft.tool == "iree-opt":
         return draft.flags

@@ -3,14 +3,16 @@
 from dataclasses import replace
 from pathlib import Path
 
-from iree_regress.adding.draft import Draft, Reference
-from iree_regress.adding.inert import copy_without_comments
-from iree_regress.adding.reproducing import Reproduction
+from iree_regress.adding.report.trust import copy_without_comments
+from iree_regress.adding.search import Reproduction
+from iree_regress.authoring.draft import Reference, ReproDraft
 from iree_regress.repro.repro import Repro
 from iree_regress.toolchain.targets import NO_TARGET
 
 
-def reduced(repro: Repro, found: Reproduction, folder: Path, workers: int) -> tuple[Draft, str]:
+def reduced(
+    repro: Repro, found: Reproduction, folder: Path, workers: int
+) -> tuple[ReproDraft, str]:
     """With a line that says what was gained."""
     from iree_regress.reducing.reduce import reduce_repro
 

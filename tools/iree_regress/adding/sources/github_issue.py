@@ -5,10 +5,10 @@ from datetime import date
 from typing import Any
 from urllib.parse import urlsplit
 
-from iree_regress.adding.archives import size_limit
-from iree_regress.adding.find_version import find_version
-from iree_regress.adding.links import Link, find_links
-from iree_regress.adding.material import File, Material, Text, plain_text
+from iree_regress.adding.report.versions import find_version
+from iree_regress.adding.sources.archives import size_limit
+from iree_regress.adding.sources.links import Link, find_links
+from iree_regress.adding.sources.material import Material, ReportText, SourceFile, plain_text
 from iree_regress.system.faults import Fault
 from iree_regress.system.github import TOKEN_HINT, GitHub, NotFound
 from iree_regress.system.progress import notice
@@ -16,7 +16,9 @@ from iree_regress.system.progress import notice
 MOST_LINKS = 20
 
 
-def fetch_issue(site: str | None, repository: str, number: int, material: Material) -> list[File]:
+def fetch_issue(
+    site: str | None, repository: str, number: int, material: Material
+) -> list[SourceFile]:
     """Puts the thread into `material`, and returns the files that it links to."""
     with GitHub() as github:
         fetcher = _Fetcher(github, material)
@@ -48,16 +50,16 @@ class _Fetcher:
             raise Fault(f"there is no issue {repository}#{number}{hint}") from None
         material.title = str(issue["title"])
         material.issue = issue.get("html_url") or f"https://github.com/{repository}/issues/{number}"
-        material.texts.append(Text("the description", _body(issue)))
+        material.texts.append(ReportText("the description", _body(issue)))
         comments = list(self.github.items(f"{address}/comments"))
         for kind in ("reviews", "comments") if "pull_request" in issue else ():
             with suppress(NotFound):
                 comments += self.github.items(f"/repos/{repository}/pulls/{number}/{kind}")
-        material.texts += [Text(f"comment {n}", _body(c)) for n, c in enumerate(comments, 1)]
+        material.texts += [ReportText(f"comment {n}", _body(c)) for n, c in enumerate(comments, 1)]
         day = self._day_of_commit() or issue.get("created_at")
         material.day = date.fromisoformat(day[:10]) if day else None
 
-    def follow(self, link: Link) -> list[File]:
+    def follow(self, link: Link) -> list[SourceFile]:
         try:
             if link.gist:
                 return self._gist(link)
@@ -75,17 +77,17 @@ class _Fetcher:
                 return found["commit"]["committer"]["date"]
         return None
 
-    def _gist(self, link: Link) -> list[File]:
+    def _gist(self, link: Link) -> list[SourceFile]:
         files = []
         for name, entry in self.github.get(f"/gists/{link.gist}")["files"].items():
             if entry.get("truncated"):
                 files.append(self._download(entry["raw_url"], name))
             else:
-                files.append(File(name, self.material.new_file()))
+                files.append(SourceFile(name, self.material.new_file()))
                 files[-1].path.write_text(entry["content"], "utf-8", "replace")
         return files
 
-    def _download(self, url: str, name: str) -> File:
+    def _download(self, url: str, name: str) -> SourceFile:
         """A link is a stranger's, so it must not lead into the user's own network."""
         if urlsplit(url).netloc not in self.file_hosts:
             raise Fault(f"only files on the GitHub behind {self.host} are fetched")
@@ -93,7 +95,7 @@ class _Fetcher:
         path = self.material.new_file()
         self.github.download(url, path, size_limit() - self.material.stored_bytes)
         self.material.stored_bytes += path.stat().st_size
-        return File(name, path)
+        return SourceFile(name, path)
 
 
 def _body(post: Any) -> str:

@@ -5,15 +5,17 @@ from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
+from iree_regress.system.safe_text import without_secrets
+
 
 @dataclass(frozen=True)
-class Text:
+class ReportText:
     origin: str
     content: str
 
 
 @dataclass(frozen=True)
-class File:
+class SourceFile:
     origin: str
     path: Path
     is_own: bool = False
@@ -29,16 +31,17 @@ class Material:
     issue: str = ""
     day: date | None = None
     """When the reported commit was made, else when the report was filed."""
-    texts: list[Text] = field(default_factory=list)
+    texts: list[ReportText] = field(default_factory=list)
     """The report's opening post comes first."""
-    programs: list[File] = field(default_factory=list)
+    programs: list[SourceFile] = field(default_factory=list)
     """Files of textual IR."""
     program_is_given: bool = False
     """The user named the program, so those in the texts do not count."""
-    python: list[File] = field(default_factory=list)
+    python: list[SourceFile] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     """What it points to and could not be had, each with the reason."""
     stored_bytes: int = 0
+    text_bytes: int = 0
     _files: int = 0
 
     def new_file(self, suffix: str = "") -> Path:
@@ -48,6 +51,7 @@ class Material:
 
 
 def plain_text(text: str) -> str:
-    """Without what a terminal, a browser or another system's line ends leave in it."""
+    """Without secrets, inline images, and what a terminal or a browser leaves in a text."""
     text = re.sub(r"\x1b\[[\d;]*m|[\u200b\ufeff]", "", text)
+    text = without_secrets(re.sub(r"data:image/[\w.+-]{1,20};base64,[\w+/=]*", "", text))
     return text.replace("\r\n", "\n").replace("\N{NO-BREAK SPACE}", " ")

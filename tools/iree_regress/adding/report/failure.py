@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from iree_regress.adding.material import Text
+from iree_regress.adding.sources.material import ReportText
 from iree_regress.authoring.bug_pattern import bug_symptom, is_generic, pattern_for
 from iree_regress.evaluation.result import Result
-from iree_regress.failures.failure import Outcome
+from iree_regress.failures.failure import Outcome, Stage
 from iree_regress.repro.patterns import Symptom, compile_pattern
 from iree_regress.system.faults import Fault
 
@@ -22,8 +22,8 @@ _CRASH_LOG = re.compile(
     r"|SIGSEGV|SIGABRT|core dumped|Please report issues to"
 )
 _DOES_NOT_COMPILE = (
-    r"(fail\w*|unable) to (compile|lower|distribute|(legal|material|buffer|vector)i[sz]e)"
-    r"|compil\w+ (error|fail)|(not |un)supported"
+    r"(fail\w{0,3}|unable) to (compile|lower|distribute|(legal|material|buffer|vector)i[sz]e)"
+    r"|compil\w{1,5} (error|fail)|(not |un)supported"
     r"|(does(n.t| not)|cannot|can.t) (be )?(compile|legali[sz]e|lower)"
 )
 _IN_WORDS = {
@@ -42,7 +42,7 @@ _SHORTEST_PATTERN = 12
 
 
 @dataclass(frozen=True)
-class Complaint:
+class ReportedFailure:
     messages: tuple[str, ...] = ()
     outcomes: tuple[Outcome, ...] = ()
     """Ways of failing that have no message to compare."""
@@ -50,7 +50,7 @@ class Complaint:
     """The whole report, in which a message may also stand without its `error:`."""
 
     @property
-    def is_silent(self) -> bool:
+    def is_unknown(self) -> bool:
         return not self.messages and not self.outcomes
 
     @property
@@ -67,7 +67,7 @@ class Complaint:
     def concerns_values(self) -> bool:
         """Whether the module may have to be run to see it."""
         may_be_wrong = Outcome.WRONG in self.outcomes or self.is_an_assertion
-        return self.is_silent or self.concerns_run_time or may_be_wrong
+        return self.is_unknown or self.concerns_run_time or may_be_wrong
 
     @property
     def is_an_assertion(self) -> bool:
@@ -80,8 +80,8 @@ class Complaint:
         return not self.messages and self.outcomes == (Outcome.WRONG,)
 
     def __str__(self) -> str:
-        told = [*(f'"{m[:100]}"' for m in self.messages[:3]), *map(str, self.outcomes)]
-        return ", or ".join(told) or "not given, so any failure counts"
+        parts = [*(f'"{m[:100]}"' for m in self.messages[:3]), *map(str, self.outcomes)]
+        return ", or ".join(parts) or "not given, so any failure counts"
 
     def by_message(self, result: Result) -> Symptom | None:
         """The BUG line for a result that has a message of the report in it."""
@@ -92,12 +92,12 @@ class Complaint:
         for line in lines:
             is_error = line == lines[0] or _MESSAGE.match(line)
             pattern = pattern_for(line) if is_error else ""
-            if _is_telling(line, pattern) and compile_pattern(pattern).search(self.text):
+            if _is_specific(line, pattern) and compile_pattern(pattern).search(self.text):
                 return Symptom(outcome, pattern)
             for message in self.messages:
                 own = pattern_for(message)
                 # With no report behind it, the message is the user's own choice.
-                counts = _is_telling(message, own) if self.text else own
+                counts = _is_specific(message, own) if self.text else own
                 if counts and compile_pattern(own).search(line):
                     return Symptom(outcome, own)
         return None
@@ -108,50 +108,52 @@ class Complaint:
         return bug_symptom(result) if fits else None
 
     def _is_its_kind(self, result: Result) -> bool:
-        if self.text and not self.is_silent and result.failing[0].startswith("argument"):
+        stage = result.failures[0].stage
+        if self.text and not self.is_unknown and stage is Stage.ARGUMENT:
             # IREE overwrites the destination of many an op, whatever else is wrong.
             return Outcome.WRONG in self.outcomes and bool(_OF_ARGUMENTS.search(self.text))
-        if self.is_silent or result.outcome in self.outcomes:
+        if self.is_unknown or result.outcome in self.outcomes:
             return True
-        if result.outcome is Outcome.CHECK and result.failing[0].startswith("RUN"):
+        if result.outcome is Outcome.CHECK and stage is Stage.RUN_LINE:
             return Outcome.ERROR in self.outcomes  # An error of iree-opt.
         if result.outcome is not Outcome.ERROR:
             return result.outcome is Outcome.WRONG and self.is_an_assertion
         if self.messages and self.text and all(map(is_generic, self.messages)):
             return True
-        return self.is_an_assertion and bool(_INVALID_IR.match(result.diagnosis))
+        return self.is_an_assertion and bool(_INVALID_IR.match(result.headline))
 
 
-def find_complaint(title: str, texts: Sequence[Text]) -> Complaint:
+def find_failure(title: str, texts: Sequence[ReportText]) -> ReportedFailure:
     """From the first text that has one. Comments tend to bring other errors than the report's."""
-    for count in range(1, max(len(texts), 1) + 1):
-        whole = "\n".join([title, *(text.content for text in texts[:count])])
-        complaint = _complaint_in(whole)
-        if not complaint.is_silent:
-            break
+    complaining = (n for n, text in enumerate(texts, 1) if not _failure_in(text.content).is_unknown)
+    count = next(complaining, len(texts)) if _failure_in(title).is_unknown else 1
+    whole = "\n".join([title, *(text.content for text in texts[:count])])
+    failure = _failure_in(whole)
     logs = [text.content for text in texts[count:] if not text.origin.startswith("comment ")]
-    if logs and not complaint.messages and not (logged := _complaint_in("\n".join(logs))).is_silent:
-        return Complaint(logged.messages, complaint.outcomes + logged.outcomes, whole + logged.text)
-    return complaint
+    if logs and not failure.messages and not (logged := _failure_in("\n".join(logs))).is_unknown:
+        return ReportedFailure(
+            logged.messages, failure.outcomes + logged.outcomes, whole + logged.text
+        )
+    return failure
 
 
-def given_complaint(text: str) -> Complaint:
+def given_failure(text: str) -> ReportedFailure:
     """An outcome's name, or a piece of the message."""
     if text in tuple(Outcome) and Outcome(text).is_failure:
-        return Complaint(outcomes=(Outcome(text),))
+        return ReportedFailure(outcomes=(Outcome(text),))
     if not pattern_for(text):
         raise Fault(f"--error {text}: nothing is left of it without its paths, names and numbers")
-    return Complaint(messages=(text,))
+    return ReportedFailure(messages=(text,))
 
 
-def _is_telling(message: str, pattern: str) -> bool:
+def _is_specific(message: str, pattern: str) -> bool:
     return not is_generic(message) and len(re.sub(r"\{\{.*?\}\}", "", pattern)) >= _SHORTEST_PATTERN
 
 
-def _complaint_in(text: str) -> Complaint:
+def _failure_in(text: str) -> ReportedFailure:
     found = (_LOCATION.sub("", message.strip(" `")) for message in _MESSAGE.findall(text))
     messages = tuple(dict.fromkeys(found))[:50]
-    prose = re.sub(r"(?m)^\s*([%}]|#[^#\s]).*|https?://\S+|\S*[_.]assert\w*", "", text)
+    prose = re.sub(r"(?m)^[ \t]*+([%}]|#[^#\s]).*|https?://\S+|[_.]assert\w*", "", text)
     if _CRASH_LOG.search(text):
         outcomes = [Outcome.CRASH]
     else:
@@ -159,4 +161,4 @@ def _complaint_in(text: str) -> Complaint:
         outcomes = [kind for kind, words in kinds if re.search(words, prose, re.IGNORECASE)]
     if Outcome.CRASH in outcomes and Outcome.ERROR not in outcomes and _OF_THE_RUNTIME.search(text):
         outcomes.append(Outcome.RUN_ERROR)
-    return Complaint(tuple(sorted(messages, key=is_generic)), tuple(outcomes), text)
+    return ReportedFailure(tuple(sorted(messages, key=is_generic)), tuple(outcomes), text)

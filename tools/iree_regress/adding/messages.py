@@ -1,34 +1,38 @@
-"""What `add` tells: its guesses, what it tried, and the verdict."""
+"""What `add` prints: its guesses, what it tried, and the verdict."""
 
 import itertools
 from collections.abc import Iterator, Sequence
 
-from iree_regress.adding.complaint import Complaint
-from iree_regress.adding.find_programs import Kind
-from iree_regress.adding.reading import Overrides, Reading
-from iree_regress.adding.reproducing import Reproduction, Search
+from iree_regress.adding.report.failure import ReportedFailure
+from iree_regress.adding.report.guesses import Guesses, Overrides
+from iree_regress.adding.report.programs import ProgramKind
+from iree_regress.adding.search import BugSearch, Reproduction
 from iree_regress.adding.setups import targets_of
+from iree_regress.adding.sweep import is_emulated
 from iree_regress.evaluation.result import Result
 from iree_regress.failures.failure import Outcome
 from iree_regress.records.ranges import history_lines, version_ranges
 from iree_regress.records.record import Entry, Record
+from iree_regress.system.safe_text import one_line
 from iree_regress.toolchain.targets import FAMILIES
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version
 
+_EMULATED = " (on the MI300 emulator, not on a GPU)"
+_LONGEST_LINE = 1000
 _KINDS = {
-    Kind.PROGRAM: "",
-    Kind.DUMP: " (an IR dump)",
-    Kind.DISPATCH: " (a kernel without its executable, which only an iree-opt command can use)",
+    ProgramKind.PROGRAM: "",
+    ProgramKind.DUMP: " (an IR dump)",
+    ProgramKind.DISPATCH: " (a kernel without its executable, which only iree-opt takes)",
 }
 
 
-def guesses(reading: Reading, overrides: Overrides, near: Sequence[Toolchain]) -> Iterator[str]:
-    rows = [("name", reading.id), ("issue", reading.issue or "not known; --issue URL cites one")]
-    for number, candidate in enumerate(reading.candidates, 1):
+def guess_lines(guesses: Guesses, overrides: Overrides, near: Sequence[Toolchain]) -> Iterator[str]:
+    rows = [("name", guesses.id), ("issue", guesses.issue or "not known; --issue URL cites one")]
+    for number, candidate in enumerate(guesses.programs, 1):
         rows.append((f"program {number}", candidate.origin + _KINDS[candidate.kind]))
-    rows += [("python", file.origin) for file in reading.python]
-    for command in reading.commands:
+    rows += [("python", file.origin) for file in guesses.python]
+    for command in guesses.commands:
         rows.append(("command", str(command)))
         if command.tool != "iree-opt":
             words = [", ".join(map(str, targets_of(command, overrides)))]
@@ -39,18 +43,18 @@ def guesses(reading: Reading, overrides: Overrides, near: Sequence[Toolchain]) -
             words += [f"there is no target for {name}" for name in others]
             rows.append(("  target", "; ".join(words)))
         rows += [("  left out", f"{flag} (not known to be harmless)") for flag in command.refused]
-    rows += [("error", str(reading.complaint)), ("version", str(reading.reported))]
+    rows += [("error", str(guesses.failure)), ("version", str(guesses.reported))]
     rows.append(("tried first", ", ".join(toolchain.version.name for toolchain in near)))
-    rows += [("missing", text) for text in reading.missing]
-    return (f"{label + ':':<13}{text}" for label, text in rows)
+    rows += [("missing", text) for text in guesses.missing]
+    return (f"{label + ':':<13}{one_line(text)[:_LONGEST_LINE]}" for label, text in rows)
 
 
-def lack(reading: Reading) -> list[str]:
-    if reading.candidates:
+def no_program(guesses: Guesses) -> list[str]:
+    if guesses.programs:
         cause = "its only IR is a kernel without its executable, which iree-compile does not take"
     else:
         cause = "the source holds no program"
-    advice = "Fetch what is listed as missing" if reading.missing else "Get one from the reporter"
+    advice = "Fetch what is listed as missing" if guesses.missing else "Get one from the reporter"
     return [f"nothing was added: {cause}.", f"{advice}, and give it with --program FILE."]
 
 
@@ -61,7 +65,7 @@ def nothing_to_compare(cause: str) -> list[str]:
     ]
 
 
-def failure(search: Search, uncompared: str) -> list[str]:
+def not_reproduced(search: BugSearch, uncompared: str) -> list[str]:
     return [
         "nothing was added: the reported failure does not reproduce. Tried:",
         *_attempts(search),
@@ -70,27 +74,28 @@ def failure(search: Search, uncompared: str) -> list[str]:
     ]
 
 
-def reproduction(found: Reproduction, complaint: Complaint) -> Iterator[str]:
+def reproduction(found: Reproduction, failure: ReportedFailure) -> Iterator[str]:
     yield f"reproduced on IREE {found.toolchain.version}: {found.setup}"
-    yield f"  {found.result.diagnosis.splitlines()[0][:300]}"
+    yield f"  {found.result.headline[:300]}{_EMULATED * is_emulated(found.result)}"
     yield f"  BUG: {found.setup.draft.bugs[0]}"
-    if not found.by_message and complaint.text.strip():
+    if not found.by_message and failure.text.strip():
         yield "  The report has no such message: check that this is its bug."
 
 
-def _attempts(search: Search) -> Iterator[str]:
-    def gist(result: Result) -> tuple[str, str]:
-        return result.outcome, result.fingerprint.signature or result.skip
+def _attempts(search: BugSearch) -> Iterator[str]:
+    def kind(result: Result) -> str:
+        return str((result.fingerprint.bug, result.skip, result.ran_on))
 
     for setup, results in search.tried.items():
         yield f"  {setup}"
-        for _, group in itertools.groupby(sorted(results, key=gist), gist):
+        for _, group in itertools.groupby(sorted(results, key=kind), kind):
             alike = list(group)
-            first = alike[0].diagnosis.partition("\n")[0].removeprefix("error: ")[:150]
+            first = alike[0].headline.removeprefix("error: ")[:150]
             remark = first or ("matches torch" if alike[0].ran else "compiles; not run")
+            remark += _EMULATED * is_emulated(alike[0])
             versions = version_ranges(Version.of(result.iree) for result in alike)
             yield f"    {versions}: {alike[0].outcome}: {remark}"
-    yield from (f"  not to be had: {text}" for text in search.unavailable)
+    yield from (f"  not available: {text}" for text in search.unavailable)
 
 
 def history(record: Record) -> Iterator[str]:
@@ -100,25 +105,28 @@ def history(record: Record) -> Iterator[str]:
 
 
 def verdict(record: Record) -> str:
-    lanes = {target: lane for (target, _), lane in record.variants().items()}
-    told = {
-        target: _fate(lane) for target, lane in lanes.items() if any(e.reproduced for e in lane)
+    histories = {target: entries for (target, _), entries in record.variants().items()}
+    states = {
+        target: _state_of_bug(entries)
+        for target, entries in histories.items()
+        if any(e.reproduced for e in entries)
     }
-    if not told:
+    if not states:
         return "it passes on every release that takes it, so it is a guard"
-    if len(set(told.values())) == 1 and len(told) == len(lanes):
-        return next(iter(told.values()))
-    return "; ".join(f"on {target} {fate}" for target, fate in told.items())
+    if len(set(states.values())) == 1 and len(states) == len(histories):
+        return next(iter(states.values()))
+    return "; ".join(f"on {target} {state}" for target, state in states.items())
 
 
-def _fate(lane: Sequence[Entry]) -> str:
-    last = max(index for index, entry in enumerate(lane) if entry.reproduced)
-    bad, later = lane[last], lane[last + 1 :]
+def _state_of_bug(entries: Sequence[Entry]) -> str:
+    last = max(index for index, entry in enumerate(entries) if entry.reproduced)
+    bad, later = entries[last], entries[last + 1 :]
     if not later:
-        return f"still open on {bad.version}"
+        return f"still open on {bad.version}{_EMULATED * bad.emulated}"
     passes = (e for e in later if e.outcome is Outcome.PASS)
     if good := next((e for e in passes if e.ran or not bad.outcome.needs_device), None):
-        return f"fixed between {bad.version} and {good.version}"
+        where = _EMULATED * (bad.emulated and good.emulated)
+        return f"fixed between {bad.version} and {good.version}{where}"
     return (
         f"last seen on {bad.version}, but no later release passes "
         f"({later[-1].version}: {later[-1].outcome})"

@@ -1,39 +1,27 @@
-"""Sweeping a finished repro in its scratch corpus, and moving it into the real one."""
+"""Sweeping a finished repro in its scratch corpus, over every release and target."""
 
-import os
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from iree_regress.adding.draft import Draft
-from iree_regress.adding.guises import other_guises
+from iree_regress.authoring.bug_pattern import further_bug_lines
+from iree_regress.authoring.draft import ReproDraft
+from iree_regress.authoring.install import files_to_install
 from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
 from iree_regress.linting.corpus import twins
 from iree_regress.records.ranges import version_ranges
 from iree_regress.records.record import Record
 from iree_regress.records.recording import record_results, record_values
-from iree_regress.repro.corpus import check_writable, find_repros, load_all
+from iree_regress.repro.corpus import find_repros, load_all
 from iree_regress.repro.repro import Repro
 from iree_regress.running.jobs import Matrix
 from iree_regress.running.runner import Run, run_jobs
 from iree_regress.running.wording import fault_lines
 from iree_regress.system.faults import Fault
-from iree_regress.system.locks import locked
 from iree_regress.system.progress import notice
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
-
-
-def check_free(corpus: Path, id: str) -> None:
-    check_writable(corpus)
-    folder = next(parent for parent in (corpus, *corpus.parents) if parent.exists())
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise Fault(f"cannot write to {corpus}: {folder} is not a writable folder")
-    for name in (f"repros/{id}.mlir", f"repros/{id}.py", f"golden/{id}.json", f"golden/{id}.npz"):
-        if os.path.lexists(corpus / name):
-            raise Fault(f"{corpus / name} exists, and is never overwritten: give another --name")
 
 
 @dataclass(frozen=True)
@@ -43,13 +31,16 @@ class Sweep:
     session: Session
     workers: int
 
-    def record(self, draft: Draft, scratch: Path, id: str, corpus: Path) -> tuple[Repro, Run]:
+    def record(self, draft: ReproDraft, scratch: Path, id: str, corpus: Path) -> tuple[Repro, Run]:
         """Leaves the repro and its record in `scratch`; `corpus` is only read."""
         repro = draft.write(scratch, id)
         _check_new(corpus, repro)
+        files_to_install(repro, corpus)  # Raises now what would else be found after the sweep.
         run = self._run(repro)
-        if more := other_guises(draft.bugs, _results(run)):
-            repro = replace(draft, bugs=(*draft.bugs, *more)).write(scratch, id)
+        more, notes = further_bug_lines(draft.bugs, _results(run)), _emulator_notes(_results(run))
+        if more or notes:
+            draft = replace(draft, bugs=(*draft.bugs, *more), notes=(*draft.notes, *notes))
+            repro = draft.write(scratch, id)
             run = self._run(repro)
         if draft.bugs and not any(result.reproduced for result in _results(run)):
             raise Fault("the failure did not show again in the sweep, so nothing was written")
@@ -70,35 +61,9 @@ class Sweep:
         return run
 
 
-def land(repro: Repro, corpus: Path) -> list[Path]:
-    """Every file of the scratch corpus, or none."""
-    assert repro.corpus
-    staged = [p for p in repro.corpus.rglob("*") if p.is_file() and "__pycache__" not in p.parts]
-    written: list[Path] = []
-    (corpus / "repros").mkdir(parents=True, exist_ok=True)
-    try:
-        with locked(corpus / "repros"):
-            check_free(corpus, repro.id)
-            # The program comes last, so that a run never finds it without its reference.
-            for path in sorted(staged, key=lambda path: (path == repro.path, path)):
-                place = corpus / path.relative_to(repro.corpus)
-                place.parent.mkdir(parents=True, exist_ok=True)
-                if place.is_file() and place.read_bytes() == path.read_bytes():
-                    continue
-                if place.exists():
-                    raise Fault(f"{place} exists with other content, and is never overwritten")
-                with path.open("rb") as original, place.open("xb") as copy:
-                    written.append(place)
-                    shutil.copyfileobj(original, copy)
-    except BaseException:
-        for path in written:
-            path.unlink()
-        raise
-    return written[::-1]
-
-
 def _check_new(corpus: Path, repro: Repro) -> None:
     others, _ = load_all(find_repros([corpus])) if (corpus / "repros").is_dir() else ([], {})
+    others = [other for other in others if other.id != repro.id]  # What a killed `add` left.
     for path, problem in twins([*others, repro]):
         if path == repro.path:
             raise Fault(f"{repro.id} is not added: {problem}")
@@ -106,3 +71,15 @@ def _check_new(corpus: Path, repro: Repro) -> None:
 
 def _results(run: Run) -> list[Result]:
     return [assessment.result for _, assessment in run.assessed]
+
+
+def _emulator_notes(results: Sequence[Result]) -> list[str]:
+    if any(result.reproduced and is_emulated(result) for result in results):
+        return ["On rocm, this failure was seen on the MI300 emulator, not on a GPU."]
+    if any(map(is_emulated, results)):
+        return ["When this was added, rocm was run on the MI300 emulator, not on a GPU."]
+    return []
+
+
+def is_emulated(result: Result) -> bool:
+    return result.emulated or any(failure.emulated for failure in result.failures)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from iree_regress.adding.find_version import Reported, day_of, nearest_first
+from iree_regress.adding.report.versions import ReportedVersion, day_of, nearest_first
 from iree_regress.system.faults import Fault
 from iree_regress.toolchain import index
 from iree_regress.toolchain.releases import RELEASES, is_nightly
@@ -17,13 +17,13 @@ NIGHTLY_DISTANCE = timedelta(days=7)
 
 
 @dataclass(frozen=True)
-class Toolchains:
+class SearchOrder:
     swept: list[Toolchain]
     """Oldest first."""
     near: list[Toolchain]
     """The reported one, its neighbours, and the installed one."""
     far: list[Toolchain]
-    is_placed: bool
+    is_dated: bool
     """The report has a version or a date, so it is known which releases are near it."""
     nightly_day: date | None = None
     """If no release shows the bug, the nightlies of this day are tried."""
@@ -39,20 +39,20 @@ def sweep_range(specs: Sequence[str]) -> list[Toolchain]:
     return [chosen[version] for version in sorted(chosen)]
 
 
-def in_order_of_trial(
-    swept: list[Toolchain], reported: Reported, day: date | None, *, bounded: bool
-) -> Toolchains:
+def search_order(
+    swept: list[Toolchain], reported: ReportedVersion, day: date | None, *, bounded: bool
+) -> SearchOrder:
     by_version = {toolchain.version: toolchain for toolchain in swept}
     ordered = [by_version[v] for v in nearest_first(list(by_version), reported, day)]
-    is_placed = bool(reported.version or day)
-    near = ordered[: NEAREST if is_placed else 1]
+    is_dated = bool(reported.version or day)
+    near = ordered[: NEAREST if is_dated else 1]
     version = reported.version
     if version and not bounded and is_nightly(version) and version > RELEASES[0]:
         near.insert(0, by_version.get(version) or Toolchain.release(version))
     near += [toolchain for toolchain in swept if toolchain.local]
     near = list(dict.fromkeys(near))
     far = [toolchain for toolchain in ordered if toolchain not in near]
-    return Toolchains(swept, near, far, is_placed, None if bounded or version else day)
+    return SearchOrder(swept, near, far, is_dated, None if bounded or version else day)
 
 
 def nightlies_around(day: date) -> list[Toolchain]:
@@ -62,4 +62,4 @@ def nightlies_around(day: date) -> list[Toolchain]:
     close = [v for v in listed if abs((day_of(v) or date.min) - day) <= NIGHTLY_DISTANCE]
     if not close:
         raise Fault("the nightly page lists none so close to that day")
-    return list(map(Toolchain.release, nearest_first(close, Reported(), day)[:2]))
+    return list(map(Toolchain.release, nearest_first(close, ReportedVersion(), day)[:2]))

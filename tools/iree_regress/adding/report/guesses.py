@@ -7,15 +7,16 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
-from iree_regress.adding.complaint import Complaint, find_complaint, given_complaint
-from iree_regress.adding.find_commands import Command, find_commands
-from iree_regress.adding.find_programs import Kind, find_programs
-from iree_regress.adding.find_version import Reported, find_day, find_version, of_commit
-from iree_regress.adding.inert import as_prose, copy_without_comments
-from iree_regress.adding.links import archives_named, find_links
-from iree_regress.adding.material import File, Material
+from iree_regress.adding.report.commands import CompileCommand, find_commands
+from iree_regress.adding.report.failure import ReportedFailure, find_failure, given_failure
+from iree_regress.adding.report.programs import ProgramKind, find_programs
+from iree_regress.adding.report.trust import as_prose, as_public_url, copy_without_comments
+from iree_regress.adding.report.versions import ReportedVersion, find_day, find_version, of_commit
+from iree_regress.adding.sources.links import archives_named, find_links
+from iree_regress.adding.sources.material import Material, SourceFile
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import file_digest
+from iree_regress.system.safe_text import without_secrets
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.versions import Version
 
@@ -33,7 +34,7 @@ class Overrides:
     version: str = ""
     targets: tuple[Target, ...] = ()
     flags: tuple[str, ...] = ()
-    devices: int | None = None
+    device_count: int | None = None
     tool: str = ""
     entry: str = ""
     timeout: float | None = None
@@ -42,38 +43,40 @@ class Overrides:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class FoundProgram:
     origin: str
     path: Path
-    kind: Kind = Kind.PROGRAM
+    kind: ProgramKind = ProgramKind.PROGRAM
 
 
 @dataclass
-class Reading:
+class Guesses:
     id: str
     summary: str
     issue: str
-    complaint: Complaint
-    reported: Reported
+    failure: ReportedFailure
+    reported: ReportedVersion
     day: date | None
-    commands: list[Command]
-    candidates: list[Candidate] = field(default_factory=list)
-    python: list[File] = field(default_factory=list)
+    commands: list[CompileCommand]
+    programs: list[FoundProgram] = field(default_factory=list)
+    python: list[SourceFile] = field(default_factory=list)
     """Those that are trusted and define `inputs()`, and so may be a model or a reference."""
     missing: list[str] = field(default_factory=list)
 
 
-def read(material: Material, overrides: Overrides) -> Reading:
+def read(material: Material, overrides: Overrides) -> Guesses:
     texts = material.texts
-    title = material.title or _heading(material)
-    issue = overrides.issue or material.issue or _cited_in_comments(material)
-    complaint = find_complaint(title, texts)
+    title = without_secrets(material.title or _heading(material))[:1000]
+    issue = as_public_url(overrides.issue or material.issue or _cited_in_comments(material))
+    failure = find_failure(title, texts)
     summary = f'Reported as "{as_prose(title)}".' if title else ""
-    reading = Reading(
-        id=_checked_id(overrides.name) if overrides.name else _id_from(material.name or title),
+    guesses = Guesses(
+        id=_checked_id(overrides.name)
+        if overrides.name
+        else _id_from(without_secrets(material.name) or title),
         summary=summary or f"Added from {as_prose(material.name) or 'standard input'}.",
         issue=issue,
-        complaint=given_complaint(overrides.error) if overrides.error else complaint,
+        failure=given_failure(overrides.error) if overrides.error else failure,
         reported=_given_version(overrides.version) if overrides.version else find_version(texts),
         day=None if overrides.version else material.day or find_day(texts),
         commands=_commands(material, overrides),
@@ -81,19 +84,19 @@ def read(material: Material, overrides: Overrides) -> Reading:
     )
     if issue and not re.fullmatch(r"https?://[!-\[\]-~]+", issue):
         raise Fault(f"the issue's address {issue!r} is not a URL")
-    _add_candidates(reading, material, overrides.trust)
-    _add_python(reading, material, overrides.trust)
+    _add_programs(guesses, material, overrides.trust)
+    _add_python(guesses, material, overrides.trust)
     if not (material.issue or material.program_is_given):
-        reading.missing += _not_at_hand(material)
-    reading.missing += _unread_inputs(reading)
+        guesses.missing += _files_not_fetched(material)
+    guesses.missing += _unread_inputs(guesses)
     if overrides.candidate:
-        if overrides.candidate > len(reading.candidates):
-            raise Fault(f"--candidate {overrides.candidate}: there are {len(reading.candidates)}")
-        reading.candidates = [reading.candidates[overrides.candidate - 1]]
-    elif left_out := reading.candidates[MOST_PROGRAMS:]:
-        del reading.candidates[MOST_PROGRAMS:]
-        reading.missing.append(f"{len(left_out)} more programs are only tried with --candidate N")
-    return reading
+        if overrides.candidate > len(guesses.programs):
+            raise Fault(f"--candidate {overrides.candidate}: there are {len(guesses.programs)}")
+        guesses.programs = [guesses.programs[overrides.candidate - 1]]
+    elif left_out := guesses.programs[MOST_PROGRAMS:]:
+        del guesses.programs[MOST_PROGRAMS:]
+        guesses.missing.append(f"{len(left_out)} more programs are only tried with --candidate N")
+    return guesses
 
 
 def _cited_in_comments(material: Material) -> str:
@@ -126,59 +129,60 @@ def _checked_id(name: str) -> str:
     return id
 
 
-def _given_version(text: str) -> Reported:
+def _given_version(text: str) -> ReportedVersion:
     if (version := Version.of(text.removeprefix("v"))).published:
-        return Reported(version)
+        return ReportedVersion(version)
     if re.fullmatch(r"[0-9a-f]{7,40}", text):
         return of_commit(text)
     raise Fault(f"--version {text}: not a release, a nightly or a commit")
 
 
-def _commands(material: Material, overrides: Overrides) -> list[Command]:
+def _commands(material: Material, overrides: Overrides) -> list[CompileCommand]:
     commands = find_commands(material.texts)
     if overrides.tool:
-        commands = [c for c in commands if c.tool == overrides.tool] or [Command(overrides.tool)]
+        commands = [c for c in commands if c.tool == overrides.tool] or [
+            CompileCommand(overrides.tool)
+        ]
     if overrides.flags:
         commands = [replace(command, flags=overrides.flags) for command in commands]
         commands = [command for command in commands if command.tool == commands[0].tool]
     if overrides.targets:
         commands = [replace(command, backends=(), chip="") for command in commands]
-    if overrides.devices:
-        commands = [replace(command, devices=overrides.devices) for command in commands]
-    files: dict[Command, tuple[str, ...]] = {}
+    if overrides.device_count:
+        commands = [replace(command, devices=overrides.device_count) for command in commands]
+    files: dict[CompileCommand, list[str]] = {}
     for command in commands:
-        bare = replace(command, files=())
-        files[bare] = files.get(bare, ()) + command.files
-    return [replace(command, files=names) for command, names in files.items()][:MOST_COMMANDS]
+        files.setdefault(replace(command, files=()), []).extend(command.files)
+    return [replace(c, files=tuple(names)) for c, names in files.items()][:MOST_COMMANDS]
 
 
-def _add_candidates(reading: Reading, material: Material, trust: bool) -> None:
-    found = [Candidate(file.origin, file.path) for file in material.programs]
+def _add_programs(guesses: Guesses, material: Material, trust: bool) -> None:
+    found = [FoundProgram(file.origin, file.path) for file in material.programs]
     inline, seen = [], set()
     for text in () if material.program_is_given else material.texts:
         programs, fragments = find_programs(text.content)
         for program in programs:
             path = material.new_file(".mlir")
             path.write_text(program.text, "utf-8", "replace")
-            inline.append(Candidate(f"{text.origin}, line {program.line}", path, program.kind))
+            inline.append(FoundProgram(f"{text.origin}, line {program.line}", path, program.kind))
         if fragments:
             places = ", ".join(map(str, fragments[:6]))
-            reading.missing.append(
+            guesses.missing.append(
                 f"{text.origin} has ops without their function, at line {places}"
             )
-    named = {name for command in reading.commands for name in command.files}
+    named = {name for command in guesses.commands for name in command.files}
     # A file that the command names is the input; other files may be its outputs.
-    found.sort(key=lambda file: not any(name in file.origin for name in named))
+    found.sort(key=lambda file: named.isdisjoint(_names_in(file.origin)))
     for candidate in sorted(inline + found, key=lambda candidate: candidate.kind):
         copy = material.new_file(".mlir")
         try:
             copy_without_comments(candidate.path, copy, trust=trust)
         except Fault as fault:
-            reading.missing.append(f"{candidate.origin} is left out: {fault}")
+            guesses.missing.append(f"{candidate.origin} is left out: {fault}")
             continue
         if (digest := _digest(copy)) not in seen:
             seen.add(digest)
-            reading.candidates.append(replace(candidate, path=copy))
+            guesses.programs.append(replace(candidate, path=copy))
 
 
 def _digest(program: Path) -> str:
@@ -188,36 +192,42 @@ def _digest(program: Path) -> str:
     return hashlib.sha256(b"".join(program.read_bytes().split())).hexdigest()
 
 
-def _add_python(reading: Reading, material: Material, trust: bool) -> None:
+def _add_python(guesses: Guesses, material: Material, trust: bool) -> None:
     files = list(material.python)
     for text in material.texts:
         blocks = [block for block in _FENCED.findall(text.content) if "import torch" in block]
         for block in blocks:
-            files.append(File(f"the Python in {text.origin}", material.new_file(".py")))
+            files.append(SourceFile(f"the Python in {text.origin}", material.new_file(".py")))
             files[-1].path.write_text(block, "utf-8", "replace")
         if not blocks and re.search(r"^import torch", text.content, re.MULTILINE):
-            reading.missing.append(f"{text.origin} has Python, but not in a code fence")
+            guesses.missing.append(f"{text.origin} has Python, but not in a code fence")
     for file in files:
         if not re.search(rb"\binputs\b", file.path.read_bytes()):
-            reading.missing.append(f"{file.origin} defines no inputs(), so it cannot be exported")
+            guesses.missing.append(f"{file.origin} defines no inputs(), so it cannot be exported")
         elif not (file.is_own or trust):
-            reading.missing.append(f"{file.origin} is only run with --trust")
+            guesses.missing.append(f"{file.origin} is only run with --trust")
         else:
-            reading.python.append(file)
+            guesses.python.append(file)
 
 
-def _not_at_hand(material: Material) -> Iterator[str]:
+def _files_not_fetched(material: Material) -> Iterator[str]:
     whole = "\n".join(text.content for text in material.texts)
-    origins = " ".join(file.origin for file in material.programs)
     links = find_links(whole)
+    known = {name for file in material.programs for name in _names_in(file.origin)}
+    known |= {link.name for link in links}
     for link in links:
         yield f"{link.url}: links are followed only when the source is the issue itself"
     for name in archives_named(whole):
-        if name not in origins and all(name != link.name for link in links):
+        if name not in known:
             yield f"the attachment {name} is named, but is not part of this text"
 
 
-def _unread_inputs(reading: Reading) -> Iterator[str]:
-    if not any(candidate.kind is Kind.PROGRAM for candidate in reading.candidates):
-        for name in dict.fromkeys(name for command in reading.commands for name in command.files):
+def _unread_inputs(guesses: Guesses) -> Iterator[str]:
+    if not any(candidate.kind is ProgramKind.PROGRAM for candidate in guesses.programs):
+        for name in dict.fromkeys(name for command in guesses.commands for name in command.files):
             yield f"a command reads {name}, which is not here"
+
+
+def _names_in(origin: str) -> list[str]:
+    """Of a file and its archive, also without the .txt that GitHub makes people add."""
+    return [name.removesuffix(".txt") for name in re.findall(r"[\w.-]+", origin)]

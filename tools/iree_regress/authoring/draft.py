@@ -1,0 +1,101 @@
+"""A repro in the making, and its files in a scratch corpus."""
+
+import re
+import shlex
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from iree_regress.authoring.header import Header
+from iree_regress.repro.patterns import Symptom
+from iree_regress.repro.repro import Repro
+from iree_regress.system.faults import Fault
+from iree_regress.toolchain.releases import KEEP_F64
+from iree_regress.toolchain.targets import FAMILIES
+
+_OF_ONE_FAMILY = {
+    "cpu": re.compile(r"--iree-(llvmcpu-|hal-target-backends)"),
+    "rocm": re.compile(r"--iree-(rocm|hip)-"),
+    "cuda": re.compile(r"--iree-(hal-)?cuda-"),
+    "vulkan": re.compile(r"--iree-vulkan-"),
+}
+
+
+@dataclass(frozen=True)
+class Reference:
+    text: str
+    inputs: dict[str, Path] = field(default_factory=dict)
+    """The files that it needs, by their paths from the repro's folder."""
+    is_generated: bool = False
+    has_f64: bool = False
+    """The program computes in f64, which IREE narrows to f32 unless a flag says not to."""
+
+
+@dataclass(frozen=True)
+class ReproDraft:
+    program: Path
+    """IR without comments."""
+    summary: str = ""
+    issue: str = ""
+    tool: str = "iree-compile"
+    flags: tuple[str, ...] = ()
+    families: tuple[str, ...] = ()
+    devices: int = 1
+    entry: str = ""
+    timeout: float | None = None
+    call: tuple[str, ...] = ()
+    """The flags with which a RUN line calls the module."""
+    bugs: tuple[Symptom, ...] = ()
+    reference: Reference | None = None
+    notes: tuple[str, ...] = ()
+    """Sentences that follow the summary."""
+
+    def header(self) -> Header:
+        header = Header(tuple(f"// {line}" for line in (self.summary, *self.notes)), ())
+        for name, value, *conditions in self._directives():
+            header = header.adding(name, value, *conditions) if value else header
+        return header
+
+    def write(self, corpus: Path, id: str) -> Repro:
+        """In place of whatever that scratch corpus held."""
+        shutil.rmtree(corpus, ignore_errors=True)
+        path = corpus / "repros" / f"{id}.mlir"
+        path.parent.mkdir(parents=True)
+        header = self.header()
+        with path.open("wb") as file, self.program.open("rb") as program:
+            file.write(header.text(path.parent).encode())
+            shutil.copyfileobj(program, file)
+        if self.reference:
+            path.with_suffix(".py").write_text(self.reference.text, "utf-8")
+            for name, original in self.reference.inputs.items():
+                if (place := path.parent / name).exists():
+                    raise Fault(f"the reference needs a file {name}: give another --name")
+                place.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(original, place)
+        repro = Repro.load(path, id, corpus)
+        if len(repro.directives) != len(header.directives):
+            raise Fault(f"{id}: text from the report would be read as a directive")
+        return repro
+
+    def _directives(self) -> Iterator[tuple[str, ...]]:
+        """Each as its name, its value and its conditions."""
+        yield "ISSUE", self.issue
+        yield from (("BUG", str(bug)) for bug in self.bugs)
+        yield "TIMEOUT", f"{self.timeout:g}" if self.timeout else ""
+        if self.tool == "iree-opt":
+            yield "RUN", f"iree-opt %s -o %t {shlex.join(self.flags)}".rstrip()
+            return
+        yield "TARGETS", ", ".join(self.families)
+        yield "DEVICES", str(self.devices) if self.devices > 1 else ""
+        yield "ENTRY", self.entry
+        for flag in dict.fromkeys([*self.flags, *self._f64_flags()]):
+            owners = (f for f, own in _OF_ONE_FAMILY.items() if f in FAMILIES and own.match(flag))
+            yield "FLAGS", shlex.quote(flag), *owners
+        if self.call:
+            call = shlex.join(self.call)
+            yield "RUN", f"iree-run-module --device=local-task --module=%vmfb {call}", "cpu"
+
+    def _f64_flags(self) -> list[str]:
+        is_chosen = any(flag.startswith(KEEP_F64.partition("=")[0]) for flag in self.flags)
+        return [KEEP_F64] if self.reference and self.reference.has_f64 and not is_chosen else []
