@@ -112,10 +112,10 @@ def test_no_secret_reaches_the_repro_or_the_output(project, monkeypatch):
     monkeypatch.setenv("GH_TOKEN", token)
     note = f'{{a = "{token}", b = "https://ada:hunter22@example.org/w"}}'
     program = UNKNOWN_OP.replace("(%x) :", f"(%x) {note} :")
-    report = f"# Fails with {token}\n{bug_form(program, NOT_LOWERED)}"
+    report = f"# Fails with {token}\n{bug_form(program.replace('%y', '%z'), NOT_LOWERED)}"
     url = "https://ada:hunter22@example.org/1?page=2&token=abcdefgh"
     sources = [project.write("a.mlir", program), "-"]
-    for source, options in zip(sources, (["--issue", url], ["--devices", "2"]), strict=True):
+    for source, options in zip(sources, (["--issue", url], []), strict=True):
         ran = add(project, source, *options, "--target", "cpu", "--compile-only", stdin=report)
         assert ran.code == 0, ran.text
         files = [name + (project.root / name).read_text() for name in corpus_files(project)]
