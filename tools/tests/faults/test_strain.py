@@ -7,12 +7,14 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
+import psutil
 import pytest
 from mishaps import CPU, Started, build_that, eventually, is_alive, statuses
 
 from iree_regress.system.locks import locked
-from support import DOUBLE, IDENTITY, result_of
+from support import COMMAND, DOUBLE, IDENTITY, result_of
 
 EATS_MEMORY = (
     f"exec {sys.executable} -c 'import time; kept = b\"x\" * 600_000_000; time.sleep(600)'"
@@ -36,6 +38,39 @@ def test_a_compiler_past_a_cap_is_ended_and_the_rest_goes_on(
     ran = project.cli(*arguments, env={f"IREE_REGRESS_{setting}": cap}, with_json=True)
     assert (ran.code, statuses(ran)) == (2, {"good": "ok"})
     assert f"{cause} and was ended; IREE_REGRESS_{setting} sets this cap" in ran.err
+
+
+# Folding the update asks for 8 bytes an element, at once.
+ASKS_FOR_32_GB = """\
+func.func @main() -> tensor<4000000000xf32> {
+  %at = arith.constant 0 : index
+  %one = arith.constant dense<1.0> : tensor<1xf32>
+  %zeros = arith.constant dense<0.0> : tensor<4000000000xf32>
+  %updated = flow.tensor.update %one, %zeros[%at] : tensor<1xf32> -> %zeros as tensor<4000000000xf32>
+  return %updated : tensor<4000000000xf32>
+}
+"""
+
+
+@pytest.mark.parametrize("compiler", ["real", "stand-in"])
+def test_one_allocation_larger_than_the_machine_is_a_crash_unless_memory_is_limited(
+    project, compiler
+):
+    overcommit = Path("/proc/sys/vm/overcommit_memory")
+    if not overcommit.exists() or overcommit.read_text().strip() != "0":
+        pytest.skip("it needs Linux's default rule for granting memory")
+    if compiler == "real" and psutil.virtual_memory().total + psutil.swap_memory().total > 31e9:
+        pytest.skip("this machine would grant it")
+    project.add("bad", ASKS_FOR_32_GB)
+    dies = "echo 'LLVM ERROR: out of memory' >&2; kill -ABRT $$"
+    iree = "installed" if compiler == "real" else build_that(project, dies)
+    arguments = ("run", *CPU, "--iree", iree, "--no-cache")
+    ran = project.cli(*arguments, with_json=True)
+    assert (ran.code, [result["outcome"] for result in ran.results]) == (1, ["crash"])
+    assert "LLVM ERROR: out of memory" in ran.results[0]["diagnosis"]
+    with_ulimit = ["sh", "-c", 'ulimit -v 16000000; exec "$@"', "sh", *COMMAND]
+    limited = Started(project, *arguments, command=with_ulimit).finish()
+    assert (limited.code, "this machine, not IREE" in limited.err) == (2, True), limited.text
 
 
 def test_a_flood_below_the_cap_keeps_its_verdict_and_its_last_words(project):
