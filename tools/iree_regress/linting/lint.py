@@ -7,7 +7,6 @@ from iree_regress.linting import corpus
 from iree_regress.linting.corpus import Problem
 from iree_regress.linting.records import record_problems
 from iree_regress.linting.references import reference_problems
-from iree_regress.mlir import source
 from iree_regress.records.record import Record, load_record
 from iree_regress.repro.corpus import find_repros, load_all
 from iree_regress.repro.digests import files_used
@@ -19,7 +18,6 @@ from iree_regress.system.faults import Fault
 def lint(repros: Sequence[Repro], *, whole: bool = True, use_cache: bool = True) -> list[Problem]:
     """With `whole`, the files of their corpus that belong to no repro are looked at too."""
     problems = list(reference_problems(repros, use_cache=use_cache))
-    problems += [(r.path, text) for r in repros if (text := _unread_checks(r))]
     for root in {repro.corpus for repro in repros if repro.corpus}:
         # A guard's backing, or a twin, may lie outside the repros that were named.
         everyone, malformed = load_all(find_repros([root]))
@@ -44,14 +42,6 @@ def _repro_problems(repros: Sequence[Repro], named: set[Path]) -> list[Problem]:
             records[repro.path] = Record()
             problems.append((repro.path, str(fault)))
     return [*problems, *corpus.unbacked_guards(repros, records), *corpus.twins(repros)]
-
-
-def _unread_checks(repro: Repro) -> str:
-    commands = " ".join(line.value for line in repro.named("RUN"))
-    if not commands or "FileCheck" in commands:
-        return ""
-    has_checks = any(b"// CHECK" in piece for piece in source.pieces(repro.path))
-    return "it has CHECK lines, but no RUN line calls FileCheck" if has_checks else ""
 
 
 def _suite_problems(root: Path) -> list[Problem]:

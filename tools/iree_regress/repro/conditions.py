@@ -21,6 +21,8 @@ _COMPARISONS = {
 _VERSION = re.compile(rf"iree\s*({'|'.join(_COMPARISONS)})\s*([\w.]+)")
 _TOKEN = re.compile(rf"\s*({_VERSION.pattern}|&&|\|\||[!(),*]|[-+=.:\w]+)")
 _MAX_TOKENS = 200
+_CHIPS = [(name, chip) for name, family in FAMILIES.items() for chip in family.chips]
+_NAMES = {*FAMILIES, *MACHINE_FEATURES, *(chip for _, chip in _CHIPS), *map(":".join, _CHIPS)}
 
 
 @dataclass(frozen=True)
@@ -32,18 +34,18 @@ class Context:
     features: frozenset[str] = frozenset()
 
 
-def names_a_version(condition: str) -> bool:
+def version_in(condition: str) -> Version | None:
     """A comparison with something that is no version is a ValueError."""
     match = _VERSION.fullmatch(condition)
-    return bool(match and Version.parse(match[2]))
+    return Version.parse(match[2]) if match else None
+
+
+def is_condition(name: str) -> bool:
+    return name in _NAMES or bool(version_in(name))
 
 
 def check_condition(condition: str) -> None:
-    if names_a_version(condition):
-        return
-    chips = [(name, chip) for name, family in FAMILIES.items() for chip in family.chips]
-    names = {*FAMILIES, *MACHINE_FEATURES, *(c for _, c in chips), *map(":".join, chips)}
-    if condition not in names:
+    if not is_condition(condition):
         raise ValueError(
             f"unknown condition '{condition}'; use a family ({', '.join(FAMILIES)}), a chip, "
             f"a version (iree<3.3) or a feature ({', '.join(MACHINE_FEATURES)})"
@@ -56,6 +58,21 @@ def holds(condition: str, context: Context) -> bool:
         return bool(_COMPARISONS[match[1]](context.version.release_key, bound.release_key))
     target = context.target
     return condition in {target.family, target.chip, str(target), *context.features}
+
+
+def truths(text: str, context: Context) -> list[bool]:
+    return evaluate_list(text, lambda name: holds(name, context))
+
+
+def names_in(text: str) -> list[str]:
+    names = []
+
+    def note(name: str) -> bool:
+        names.append(name)
+        return True
+
+    evaluate_list(text, note)
+    return names
 
 
 def evaluate_list(text: str, truth: Callable[[str], bool]) -> list[bool]:

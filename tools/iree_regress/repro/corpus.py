@@ -1,15 +1,20 @@
 """Finding repros. A corpus is any folder that holds a repros/."""
 
-from collections.abc import Iterable, Sequence
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from iree_regress.repro.lit_tree import reasons_to_pass_over
+from iree_regress.repro.lit_tree import config_around, readers, reasons_to_pass_over
 from iree_regress.repro.repro import Repro
 from iree_regress.system.faults import Fault
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _BUNDLED = _PACKAGE / "bundled"
+_NEARLY_MLIR = re.compile(r"(?i).*\.(mlir|mlri|milr)(bc|\.txt)?\s*")
+_MISNAMED = "only files that end in .mlir are repros: rename it, or move it into an Inputs/ folder"
 
 
 @dataclass(frozen=True)
@@ -21,8 +26,12 @@ class Location:
     corpus: Path | None
     if_bare: str = ""
     """Why it is no test if it has no directive. A file that was named always is one."""
+    problem: str = ""
+    """Why it cannot be run, whatever it holds."""
 
     def load(self) -> Repro:
+        if self.problem:
+            raise Fault(f"{self.path}: {self.problem}")
         repro = Repro.load(self.path, self.id, self.corpus)
         if self.if_bare and not repro.directives and not repro.references:
             return replace(repro, passed_over=self.if_bare)
@@ -48,14 +57,35 @@ def check_writable(corpus: Path) -> None:
 
 
 def locate(path: Path, named_folder: Path | None = None) -> Location:
-    path = path.parent.resolve() / path.name
-    for folder in path.parents:
-        if folder.name == "repros":
-            return Location(
-                path.relative_to(folder).with_suffix("").as_posix(), path, folder.parent
-            )
-    base = named_folder.resolve() if named_folder else path.parent
-    return Location(path.relative_to(base).with_suffix("").as_posix(), path, None)
+    """A link that leads out of a corpus, or out of the named folder, counts as a part of it."""
+    real, linked = path.parent.resolve() / path.name, Path(os.path.abspath(path))
+    for spelling in (real, linked):
+        if repros := next((p for p in spelling.parents if p.name == "repros"), None):
+            corpus, name = repros.parent.resolve(), spelling.relative_to(repros)
+            return Location(name.with_suffix("").as_posix(), corpus / "repros" / name, corpus)
+    name = linked.relative_to(os.path.abspath(named_folder or linked.parent))
+    return Location(name.with_suffix("").as_posix(), real, None)
+
+
+def locations_in(folder: Path) -> dict[Path, Location]:
+    """By the path under `folder` at which each was found. `run` and pytest both collect these.
+
+    What looks like a repro and cannot be run as one has a problem, and is never left out.
+    """
+    found, misnamed = {}, False
+    for path, problem in _walk(folder, set()):
+        if problem or path.suffix == ".mlir":
+            found[path] = replace(locate(path, folder), problem=problem)
+        elif _NEARLY_MLIR.fullmatch(path.name):
+            found[path], misnamed = replace(locate(path, folder), problem=_MISNAMED), True
+    data = readers([at.path for at in found.values() if not at.problem]) if misnamed else {}
+    reasons = reasons_to_pass_over([at.path for at in found.values() if not at.corpus])
+    return {
+        path: replace(at, if_bare="" if at.corpus else reasons.get(at.path, ""))
+        for path, at in found.items()
+        if at.problem != _MISNAMED
+        or not (at.path in data or (not at.corpus and config_around(at.path.parent)))
+    }
 
 
 def find_repros(
@@ -70,16 +100,14 @@ def find_repros(
         path = _existing(Path(given), corpus, anchored)
         if path.is_dir():
             folder = path / "repros" if (path / "repros").is_dir() else path
-            locations = [locate(file, folder) for file in _programs_in(folder.resolve())]
-            reasons = reasons_to_pass_over([at.path for at in locations if not at.corpus])
-            locations = [replace(at, if_bare=reasons.get(at.path, "")) for at in locations]
+            locations = list(locations_in(folder).values())
         elif path.suffix == ".py":
             raise Fault(f"{path} is a reference: name the .mlir file that uses it")
         else:
             locations = [locate(path)]
         for location in locations:
             found.setdefault(location.path, location)
-    return list(found.values())
+    return _with_unique_ids(list(found.values()))
 
 
 def load_repro(path: str | Path) -> Repro:
@@ -111,9 +139,44 @@ def _existing(path: Path, corpus: Path | None, anchored: bool) -> Path:
     raise Fault(f"{path}: no such file or folder, and no such repro in {repros}")
 
 
-def _programs_in(folder: Path) -> list[Path]:
-    return sorted(
-        path
-        for path in folder.rglob("*.mlir")
-        if not any(p == "Inputs" or p.startswith(".") for p in path.relative_to(folder).parts)
-    )
+def _walk(folder: Path, seen: set[Path]) -> Iterator[tuple[Path, str]]:
+    """Each file, or what is in the way. Links are followed, but into no folder twice."""
+    seen.add(folder.resolve())
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        yield folder / "*", f"cannot be listed: {error.strerror}"
+        return
+    for path in paths:
+        if path.name == "Inputs" or path.name.startswith("."):
+            continue
+        if os.path.isdir(path):
+            leads_back = path.is_symlink() and folder.resolve().is_relative_to(path.resolve())
+            if path.resolve() not in seen and not leads_back:
+                yield from _walk(path, seen)
+        elif os.path.exists(path) or path.suffix:
+            yield path, ""
+        else:
+            yield path, "a link that leads nowhere; if it was to a folder of repros, they are lost"
+
+
+def _with_unique_ids(locations: list[Location]) -> list[Location]:
+    """Results go by ID. That of a loose file can be lengthened, but a corpus's names a record."""
+    namesakes = defaultdict(list)
+    for location in locations:
+        if not location.problem:
+            namesakes[location.id].append(location)
+    changed = {}
+    for id, clashing in namesakes.items():
+        if len(clashing) == 1:
+            continue
+        base = os.path.commonpath([at.path for at in clashing])
+        first = next((at for at in clashing if at.corpus), None)
+        for at in clashing:
+            if not at.corpus:
+                longer = at.path.relative_to(base).with_suffix("").as_posix()
+                changed[at.path] = replace(at, id=longer)
+            elif first and at is not first:
+                problem = f"{first.path} has the ID {id} too: run one corpus at a time"
+                changed[at.path] = replace(at, problem=problem)
+    return [changed.get(location.path, location) for location in locations]

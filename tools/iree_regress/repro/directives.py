@@ -3,12 +3,19 @@
 import math
 import re
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 from iree_regress.repro import substitutions
-from iree_regress.repro.conditions import check_condition, evaluate_list, names_a_version
+from iree_regress.repro.conditions import (
+    Context,
+    check_condition,
+    holds,
+    names_in,
+    truths,
+    version_in,
+)
 from iree_regress.repro.patterns import Symptom
 from iree_regress.system.sizes import parse_size
 from iree_regress.toolchain.targets import FAMILIES
@@ -30,6 +37,9 @@ class Directive:
     value: str
     line: int
 
+    def applies(self, context: Context) -> bool:
+        return all(holds(condition, context) for condition in self.conditions)
+
 
 @dataclass(frozen=True)
 class Limit:
@@ -46,6 +56,22 @@ class Limit:
 
 def comma_list(text: str) -> list[str]:
     return [item.strip() for item in text.split(",") if item.strip()]
+
+
+def families(directives: Sequence[Directive], context: Context) -> tuple[str, ...]:
+    """Those that the TARGETS lines name; empty for all."""
+    lines = (line for line in directives if line.name == "TARGETS" and line.applies(context))
+    return tuple(family for line in lines for family in comma_list(line.value))
+
+
+def exclusion(directives: Sequence[Directive], context: Context) -> str:
+    """The REQUIRES or UNSUPPORTED line that rules the file out, if one does."""
+    for name, ruling_out in (("REQUIRES", False), ("UNSUPPORTED", True)):
+        for line in directives:
+            applies = line.name == name and line.applies(context)
+            if applies and ruling_out in truths(line.value, context):
+                return f"{name}: {line.value}"
+    return ""
 
 
 def _matching(pattern: str, wanted: str) -> Callable[[str], None]:
@@ -89,10 +115,13 @@ def _check_timeout(text: str) -> None:
 
 
 def _check_expression(text: str) -> None:
-    evaluate_list(text, names_a_version)
+    for name in names_in(text):
+        version_in(name)
 
 
 _INPUT_NAMES = (*substitutions.LIT_NAMES, *substitutions.BEFORE_COMPILE_NAMES)
+_LINE_NUMBER = re.compile(r"%\(line(?: *([+-]) *([0-9]{1,9}))?\)")
+_QUOTED = re.compile(r"""\\\S|'[^']*'|"(?:[^"\\]|\\.)*\"""")
 _PIN = r"[A-Za-z0-9][\w.-]*==[\w.+]+"
 
 CHECKS: dict[str, Callable[[str], object]] = {
@@ -116,23 +145,54 @@ CHECKS: dict[str, Callable[[str], object]] = {
 DIRECTIVE = re.compile(rf"\s*//+\s*({'|'.join(CHECKS)})(?:\(([^)]*)\))?:(.*)")
 
 
+def before_end(lines: Sequence[tuple[int, str]]) -> Sequence[tuple[int, str]]:
+    """lit reads no directive after a line that finishes with `END.`"""
+    for index, (number, text) in enumerate(lines):
+        if text.endswith("END.") and not DIRECTIVE.match(text) and text.count("END.") == 1:
+            word = text.split()[-1].lstrip("/")
+            if word != "END." and any(DIRECTIVE.match(later) for _, later in lines[index:]):
+                message = f"lit takes '{word}' for END. and ignores the directives below: reword it"
+                raise MalformedLine(number, message)
+            return lines[:index]
+    return lines
+
+
 def parse_directives(lines: Iterable[tuple[int, str]]) -> tuple[Directive, ...]:
     """From numbered lines. As in lit, a backslash at the end joins the next line of that name."""
     directives: list[Directive] = []
+    unfinished: dict[str, int] = {}
     for number, text in lines:
         if not (match := DIRECTIVE.match(text)):
             continue
+        name, value = match[1], match[3].rstrip()
         listed = () if match[2] is None else tuple(c.strip() for c in match[2].split(","))
-        directive = Directive(match[1], listed, match[3].strip(), number)
-        if directives and directives[-1].value.endswith("\\"):
-            first = directives.pop()
-            if first.name != directive.name or listed not in ((), first.conditions):
-                raise _unfinished(first)
-            directive = replace(first, value=first.value[:-1] + directive.value)
-        directives.append(directive)
+        if name in ("RUN", "INPUT"):
+            value = _with_line_numbers(value, number)
+        index = unfinished.pop(name, len(directives))
+        if index == len(directives):
+            directives.append(Directive(name, listed, value.strip(), number))
+        elif listed in ((), (first := directives[index]).conditions):
+            directives[index] = replace(first, value=_joined(first, value))
+        else:
+            raise _unfinished(first)
+        if value.endswith("\\"):
+            unfinished[name] = index
     for directive in directives:
         _check(directive)
     return tuple(directives)
+
+
+def _with_line_numbers(command: str, line: int) -> str:
+    return _LINE_NUMBER.sub(lambda m: str(line + int(f"{m[1] or ''}{m[2] or 0}")), command)
+
+
+def _joined(first: Directive, continuation: str) -> str:
+    """lit keeps the blanks that open a RUN line's continuation. Those that mean nothing to the
+    shell are dropped, so that indenting a line does not outdate its record."""
+    start = first.value[:-1]
+    is_between_words = start[-1:] in " \t" and not re.search(r"""['"\\]""", _QUOTED.sub("", start))
+    keeps_blanks = first.name == "RUN" and not is_between_words
+    return start + (continuation if keeps_blanks else continuation.lstrip())
 
 
 def _unfinished(directive: Directive) -> MalformedLine:

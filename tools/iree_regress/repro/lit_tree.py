@@ -1,5 +1,6 @@
-"""Telling lit's tests from the files that lie among them, such as a transform script."""
+"""Folders of lit tests: their config, and the files among the tests that are none."""
 
+import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -16,10 +17,18 @@ def reasons_to_pass_over(files: Sequence[Path]) -> dict[Path, str]:
     for file in files:
         if config := suites[file.parent]:
             reasons[file] = f"it has no RUN line, and lies among the lit tests of {config}"
-    for file in files:
-        for name in re.findall(rb"""%[Sp]["']?/([\w./+-]+\.mlir)""", _run_lines(file)):
-            reasons[file.parent / name.decode()] = f"it has no RUN line, and {file.name} reads it"
+    for path, reader in readers(files).items():
+        reasons[path] = f"it has no RUN line, and {reader.name} reads it"
     return reasons
+
+
+def readers(files: Sequence[Path]) -> dict[Path, Path]:
+    """Each file that a directive of these names, with the file of that directive."""
+    return {
+        Path(os.path.normpath(file.parent / name.decode())): file
+        for file in files
+        for name in re.findall(rb"""%[Sp]["']?/([\w./+-]+)""", _directive_lines(file))
+    }
 
 
 def config_around(folder: Path) -> Path | None:
@@ -33,7 +42,7 @@ def filecheck_options(config: Path) -> tuple[str, ...]:
     return ("--enable-var-scope",) if is_irees else ()
 
 
-def _run_lines(file: Path) -> bytes:
+def _directive_lines(file: Path) -> bytes:
     with suppress(OSError), file.open("rb") as opened:  # Loading it will say what is wrong.
-        return b"\n".join(re.findall(rb"RUN:.*", opened.read(_HEAD_BYTES)))
+        return b"\n".join(re.findall(rb"(?:RUN|INPUT|FLAGS)[:(].*", opened.read(_HEAD_BYTES)))
     return b""

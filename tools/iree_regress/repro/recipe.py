@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from iree_regress.failures.failure import Failure, Outcome, Stage
-from iree_regress.repro.conditions import MACHINE_FEATURES, Context, evaluate_list, holds
-from iree_regress.repro.directives import Directive, Limit, comma_list
+from iree_regress.repro.conditions import MACHINE_FEATURES, Context, truths
+from iree_regress.repro.directives import Directive, Limit, comma_list, exclusion, families
 from iree_regress.repro.patterns import Symptom
 from iree_regress.repro.repro import Repro
 from iree_regress.system.faults import Fault
@@ -70,7 +70,7 @@ def recipe_for(repro: Repro, context: Context) -> Recipe:
         return {
             number: directive
             for number, directive in enumerate(repro.named(name), 1)
-            if all(holds(condition, context) for condition in directive.conditions)
+            if directive.applies(context)
         }
 
     def values(name: str) -> list[str]:
@@ -87,14 +87,9 @@ def recipe_for(repro: Repro, context: Context) -> Recipe:
             )
         return lines[0].value if lines else None
 
-    def truths(text: str) -> list[bool]:
-        return evaluate_list(text, lambda name: holds(name, context))
-
-    excluded = [f"REQUIRES: {text}" for text in values("REQUIRES") if not all(truths(text))]
-    excluded += [f"UNSUPPORTED: {text}" for text in values("UNSUPPORTED") if any(truths(text))]
     reference, entry = single("REFERENCE"), single("ENTRY")
     return Recipe(
-        families=tuple(family for text in values("TARGETS") for family in comma_list(text)),
+        families=families(repro.directives, context),
         bugs={number: Symptom.parse(line.value) for number, line in numbered("BUG").items()},
         expectations=tuple(map(Symptom.parse, values("EXPECT"))),
         flags=tuple(flag for text in values("FLAGS") for flag in shlex.split(text)),
@@ -107,6 +102,6 @@ def recipe_for(repro: Repro, context: Context) -> Recipe:
         limits=tuple(map(Limit.parse, values("LIMIT"))),
         entry=entry and entry.removeprefix("@"),
         timeout=float(single("TIMEOUT") or DEFAULT_TIMEOUT),
-        xfail=any(any(truths(text)) for text in values("XFAIL")),
-        excluded=next(iter(excluded), ""),
+        xfail=any(any(truths(text, context)) for text in values("XFAIL")),
+        excluded=exclusion(repro.directives, context),
     )

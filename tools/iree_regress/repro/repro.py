@@ -14,11 +14,13 @@ from iree_regress.repro.directives import (
     EXPRESSIONS,
     Directive,
     MalformedLine,
+    before_end,
     comma_list,
     parse_directives,
 )
 from iree_regress.repro.patterns import Symptom
-from iree_regress.repro.typos import check_for_typos
+from iree_regress.repro.reachability import check_reachable
+from iree_regress.repro.typos import check_for_typos, check_that_checks_are_read
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import file_digest
 
@@ -46,10 +48,13 @@ class Repro:
         try:
             stamp = _stamp(path)
             scan = source.scan(path)
-            directives = parse_directives(scan.comments)
+            directives = parse_directives(head := before_end(scan.comments))
             summary = _opening(scan.comments)
             repro = cls(id or path.stem, path, corpus, summary, directives, scan.untidy, stamp)
-            check_for_typos(scan.comments, directives, plain=repro.plain)
+            check_for_typos(head, directives, plain=repro.plain)
+            if not repro.lit_config:  # A lit suite's verdicts are lit's, dead checks and all.
+                check_that_checks_are_read(scan.comments, directives)
+            check_reachable(directives, plain=repro.plain)
             repro._check_references()
         except MalformedLine as error:
             raise Fault(f"{path}:{error.line}: {error}") from None

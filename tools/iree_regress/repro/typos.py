@@ -1,11 +1,11 @@
-"""Typing slips that would silently switch a check off."""
+"""Typos and forgotten prefixes, which would silently switch a check off."""
 
 import difflib
 import re
 from collections.abc import Sequence
 from functools import cache
 
-from iree_regress.repro.conditions import check_condition, evaluate_list
+from iree_regress.repro.conditions import check_condition, names_in
 from iree_regress.repro.directives import CHECKS, DIRECTIVE, EXPRESSIONS, Directive, MalformedLine
 
 _LOOKALIKE = re.compile(r"\s*//+\s*([A-Za-z][\w-]*)\s*(\([^)]*\)?)?\s*(:?)\s*(.*)")
@@ -20,31 +20,69 @@ _LOOKS_MEANT = {
 }
 _CHECK_SUFFIXES = ("", "-NEXT", "-SAME", "-NOT", "-DAG", "-LABEL", "-EMPTY", "-COUNT-N")
 _NEVER_PROSE = ("BUG", "EXPECT", "RUN", "LIMIT", "XFAIL")
+_FILECHECK_CALL = re.compile(r"\bfilecheck\b((?:[^|;&]|(?<=[<>])&)*)", re.IGNORECASE)
+_CHECK_LINE = re.compile(
+    r"//+\s*(?P<prefix>[A-Za-z][\w-]*?)"
+    r"(?P<suffix>(?:-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+))?(?:\{LITERAL\})?):"
+)
 
 
 def check_prefixes(directives: Sequence[Directive]) -> set[str]:
-    commands = " ".join(d.value for d in directives if d.name == "RUN")
-    lists = re.findall(r"-check-prefix(?:es)?[= ]['\"]?([\w,-]+)", commands)
-    return {"CHECK", *(prefix for listed in lists for prefix in listed.split(",") if prefix)}
+    """CHECK, and every other prefix that a RUN line names."""
+    return {"CHECK", *_prefixes_in(" ".join(d.value for d in directives if d.name == "RUN"))}
+
+
+def _prefixes_in(command: str) -> set[str]:
+    lists = re.findall(r"-check-prefix(?:es)?[= ]['\"]?([\w,-]+)", command)
+    return {prefix for listed in lists for prefix in listed.split(",") if prefix}
+
+
+def check_that_checks_are_read(
+    comments: Sequence[tuple[int, str]], directives: Sequence[Directive]
+) -> None:
+    """Each FileCheck reads only its own prefixes, and only in the file that it is given."""
+    commands = [d.value for d in directives if d.name in ("RUN", "INPUT")]
+    calls = [call for command in commands for call in _FILECHECK_CALL.findall(command)]
+    read: set[str] = set()
+    for call in calls:
+        if re.search(r"[$`]", call):  # Only the shell knows what this one reads.
+            return
+        arguments = re.sub(r"(?:-input-file[= ]|[<>] *)\S+", "", call)
+        if "%s" in arguments or not re.search(r"%[Sp]\b", arguments):
+            read |= _prefixes_in(call) or {"CHECK"}
+    named = check_prefixes(directives)
+    for number, text in comments:
+        line = _CHECK_LINE.search(text)
+        if not line or DIRECTIVE.match(text) or line["prefix"] in read | {"COM"}:
+            continue
+        prefix, word = line["prefix"], line["prefix"] + line["suffix"]
+        # Without a suffix, a word that no RUN line names is prose, such as `NOTE:`.
+        has_suffix = calls and line["suffix"] and prefix.isupper()
+        looks_meant = prefix.startswith("CHECK-") or has_suffix
+        if word in read or not (prefix in named or looks_meant):
+            continue
+        if not calls:
+            raise MalformedLine(number, f"a {word} line, but no RUN line calls FileCheck")
+        how = f"FileCheck %s --check-prefix={prefix}"
+        raise MalformedLine(
+            number, f"FileCheck ignores {word}: no RUN line names it, as in '{how}'"
+        )
 
 
 def check_for_typos(
     comments: Sequence[tuple[int, str]], directives: Sequence[Directive], *, plain: bool
 ) -> None:
-    """A plain lit test was written for lit, so less is taken for a slip there."""
+    """A plain lit test was written for lit, so less is taken for a typo there."""
     prefixes = check_prefixes(directives)
     has_run = any(directive.name == "RUN" for directive in directives)
-    commands = " ".join(d.value for d in directives if d.name in ("RUN", "INPUT"))
     for number, text in comments:
         if (plain and text.lstrip("/ ").startswith("CHECK")) or DIRECTIVE.match(text):
             continue
-        if not has_run and re.search(r"//+\s*CHECK(-[A-Z0-9-]+)?(\{LITERAL\})?:", text):
-            raise MalformedLine(number, "a CHECK line, but no RUN line that would check it")
         if late := _AFTER_CODE.match(text):
             raise MalformedLine(number, f"{late[1]}: a directive needs a line of its own")
         if match := _LOOKALIKE.match(text):
             word, _, colon, value = match.groups()
-            if has_run and not plain and (problem := _check_line_slip(match, prefixes, commands)):
+            if has_run and not plain and (problem := _check_line_typo(match, prefixes)):
                 raise MalformedLine(number, problem)
             if any(word == prefix or word.startswith(f"{prefix}-") for prefix in prefixes):
                 continue
@@ -58,7 +96,7 @@ def check_for_typos(
         _check_feature_names(directives)
 
 
-def _check_line_slip(line: re.Match[str], prefixes: set[str], commands: str) -> str:
+def _check_line_typo(line: re.Match[str], prefixes: set[str]) -> str:
     """FileCheck passes over in silence whatever is not exactly one of its lines."""
     word, conditions, colon, value = line.groups()
     spellings = [f"{prefix}{suffix}" for prefix in sorted(prefixes) for suffix in _CHECK_SUFFIXES]
@@ -67,8 +105,7 @@ def _check_line_slip(line: re.Match[str], prefixes: set[str], commands: str) -> 
         if conditions and colon:
             return f"FileCheck ignores {word}{conditions}: use --check-prefix"
         if line.string.startswith((":", "{LITERAL}:"), line.end(1)):
-            called = "filecheck" in commands.lower()
-            return "" if called else f"a {word} line, but no RUN line calls FileCheck"
+            return ""
         is_prose = (not colon and word in prefixes - {"CHECK"}) or value.startswith(("line", ","))
         return "" if is_prose else f"FileCheck ignores this line: a colon must follow {word}"
     if not colon:
@@ -76,8 +113,6 @@ def _check_line_slip(line: re.Match[str], prefixes: set[str], commands: str) -> 
     meant = difflib.get_close_matches(kind.upper(), spellings, 1, 0.8)
     if meant and (word.isupper() or kind.upper().replace("_", "-") in spellings):
         return f"FileCheck ignores {word}: write '// {meant[0]}: ...', or reword the comment"
-    if word.startswith("CHECK-"):
-        return f"FileCheck ignores {word}: no RUN line names it in --check-prefix"
     return ""
 
 
@@ -85,7 +120,7 @@ def _meant(word: str, colon: bool, value: str, plain: bool) -> str | None:
     name = word.upper().replace("_", "-")
     if not colon and not word.isupper():
         return None
-    if name in _NEVER_PROSE and not plain:
+    if name in _NEVER_PROSE and not plain and (value or word.isupper()):
         return name
     meant = name if name in CHECKS else _nearest(name) if word.isupper() else None
     if not meant or (plain and meant in ("ISSUE", "TAGS", "ENTRY", "INPUT")):
@@ -94,7 +129,7 @@ def _meant(word: str, colon: bool, value: str, plain: bool) -> str | None:
         return meant if re.search(_LOOKS_MEANT[meant], value) else None
     try:
         if meant in EXPRESSIONS:
-            evaluate_list(value, _known)
+            _check_names(value)
         elif value:
             CHECKS[meant](value)
     except ValueError:
@@ -107,15 +142,15 @@ def _nearest(name: str) -> str | None:
     return next(iter(difflib.get_close_matches(name, CHECKS, 1, 0.8)), None)
 
 
-def _known(name: str) -> bool:
-    check_condition(name)
-    return True
+def _check_names(expression: str) -> None:
+    for name in names_in(expression):
+        check_condition(name)
 
 
 def _check_feature_names(directives: Sequence[Directive]) -> None:
     for directive in directives:
         if directive.name in EXPRESSIONS:
             try:
-                evaluate_list(directive.value, _known)
+                _check_names(directive.value)
             except ValueError as error:
                 raise MalformedLine(directive.line, f"{directive.name}: {error}") from None
