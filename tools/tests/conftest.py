@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from iree_regress.system.settings import cache_folder
 from iree_regress.toolchain.store import store_folder
 from support import Project
 
@@ -18,11 +19,11 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def isolated_cache(tmp_path_factory):
-    """Results and kept files are the tests' own; toolchains are the user's, so fetched once."""
-    toolchains = store_folder()
-    toolchains.mkdir(parents=True, exist_ok=True)
+    """Results and kept files are the tests' own; toolchains and the emulator are the user's."""
     cache = tmp_path_factory.mktemp("cache")
-    (cache / "toolchains").symlink_to(toolchains)
+    for shared in (store_folder(), cache_folder() / "emulator"):
+        shared.mkdir(parents=True, exist_ok=True)
+        (cache / shared.name).symlink_to(shared)
     with pytest.MonkeyPatch.context() as patch:
         for name in ("GITHUB_TOKEN", "GH_TOKEN", "GITHUB_STEP_SUMMARY"):
             patch.delenv(name, raising=False)
@@ -38,3 +39,6 @@ def isolated_cache(tmp_path_factory):
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path / "project")
+
+
+collect_ignore = ["records/format_1"]

@@ -94,12 +94,13 @@ def _try(sample: Repro, target: Target, toolchain: Toolchain, session: Session) 
         return f"not available: {result.skip}", True
     if result.outcome is not Outcome.PASS:
         return (
-            f"a trivial program gives {result.outcome}: {result.diagnosis.splitlines()[0]}",
+            f"a trivial program gives {result.outcome}: {result.headline}",
             False,
         )
     device = make_plan(sample, target, toolchain, (), session).executor()
-    if isinstance(device, NotRun):
-        return f"compiles; is not run: {device.reason}", not device.broken
+    if result.not_run:
+        broken = isinstance(device, NotRun) and device.broken
+        return f"compiles; is not run: {result.not_run}", not broken
     return f"compiles, and runs right on {device}", True
 
 

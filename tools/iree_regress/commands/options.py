@@ -52,7 +52,8 @@ device = click.option(
     "devices",
     multiple=True,
     metavar="URI",
-    help="Such as hip://0, or none; may repeat. Default: every GPU of the target's chip.",
+    help="Such as hip://0, emulator or none; may repeat. Default: every GPU of the target's "
+    "chip, and for an MI300 that is not there, the emulator.",
 )
 require_run = click.option(
     "--require-run",

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from iree_regress.execution.executor import EMULATOR
 from iree_regress.failures.failure import Failure, Outcome
 from iree_regress.failures.fingerprint import Fingerprint
-
-EMULATOR = "emulator"
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from iree_regress.execution.executor import EMULATOR
 from iree_regress.system.faults import Fault
 from iree_regress.system.settings import setting
 from iree_regress.toolchain.targets import FAMILIES, Target
@@ -26,17 +27,19 @@ class DeviceChoice:
         required: Sequence[str] = (),
         among: Iterable[Target] | None = None,
     ) -> Self:
-        """`among` are the run's targets: an option that concerns none of them is a slip."""
+        """`among` are the run's targets: an option that concerns none of them is a mistake."""
         uris = tuple(dict.fromkeys(devices or setting("DEVICE").replace(",", " ").split()))
         option = "--device" if devices else "IREE_REGRESS_DEVICE:"
         for uri in uris:
             if uri != NO_GPU and not _family_of(uri):
                 raise Fault(
-                    f"{option} {uri}: expected {NO_GPU}, DRIVER or DRIVER://ID, such as hip://0; "
-                    f"the drivers are {', '.join(_FAMILY_OF_DRIVER)}"
+                    f"{option} {uri}: expected {NO_GPU}, {EMULATOR}, DRIVER or DRIVER://ID, such "
+                    f"as hip://0; the drivers are {', '.join(_FAMILY_OF_DRIVER)}"
                 )
             if uri != NO_GPU and NO_GPU in uris and _family_of(uri) != "cpu":
                 raise Fault(f"{option} {NO_GPU} and {uri} exclude each other")
+            if uri != EMULATOR and EMULATOR in uris and _family_of(uri) == "rocm":
+                raise Fault(f"{option} {EMULATOR} and {uri} exclude each other")
         choice = cls(uris).requiring(required)
         if among is not None:
             choice._check_concerns({*among}, devices)
@@ -70,4 +73,4 @@ class DeviceChoice:
 
 
 def _family_of(uri: str) -> str:
-    return _FAMILY_OF_DRIVER.get(uri.partition("://")[0], "")
+    return "rocm" if uri == EMULATOR else _FAMILY_OF_DRIVER.get(uri.partition("://")[0], "")

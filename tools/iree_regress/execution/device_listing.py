@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 from iree_regress.system import process
@@ -15,6 +16,7 @@ _TIMEOUT = 60.0
 _HEADING = re.compile(r"^# --device=(\S+)\n# *(.*)$", re.MULTILINE)
 _FIELD = re.compile(r"^(?:- )?([\w-]+): (.*)$", re.MULTILINE)
 _VERSION_FIELDS = ("amdhip64_dylib_path", "driver-max-cuda-version", "driver_info")
+_KERNEL_DRIVERS = [Path("/sys/module", name, "version") for name in ("amdgpu", "nvidia")]
 _STATUS = re.compile(r"\b[A-Z_]{4,}; (.*)")
 _NOT_INSTALLED = re.compile(
     r"(?:HIP|CUDA|Vulkan) (?:runtime|driver) .*not available|no driver '\w+' registered"
@@ -98,9 +100,11 @@ def parse_dump(text: str) -> tuple[Listed, ...]:
 
 def driver_files(gpus: Sequence[Listed]) -> list[str]:
     """HIP reports only its library's path, which stays the same when the driver is upgraded."""
-    paths = sorted({gpu.driver_version for gpu in gpus if os.path.isfile(gpu.driver_version)})
-    stats = ((os.path.realpath(path), os.stat(path)) for path in paths)
-    return [f"{path} of {stat.st_size} bytes at {stat.st_mtime_ns}" for path, stat in stats]
+    found = []
+    for path in sorted({gpu.driver_version for gpu in gpus if os.path.isfile(gpu.driver_version)}):
+        stat = os.stat(path)
+        found.append(f"{os.path.realpath(path)} of {stat.st_size} bytes at {stat.st_mtime_ns}")
+    return found + [path.read_text().strip() for path in _KERNEL_DRIVERS if path.exists()]
 
 
 def uuid_in(uri: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,13 +44,17 @@ class Trial:
     folder: Path
     compiled: bool
 
-    def problem_on(self, uri: str) -> str:
+    def problem_on(
+        self, uri: str, flags: Sequence[str] = (), env: Mapping[str, str] | None = None
+    ) -> str:
         """Empty if the device gives the right answer."""
         if not self.compiled:
             return "it does not compile"
         device = f"--device={self.listing.spelling_of(uri)}"
-        flags = [device, "--module=trial.vmfb", "--function=main", "--input=@rows.npy"]
-        finished = process.run([self.runtime, *flags], cwd=self.folder, timeout=_TIMEOUT)
+        call = [device, "--module=trial.vmfb", "--function=main", "--input=@rows.npy"]
+        finished = process.run(
+            [self.runtime, *call, *flags], cwd=self.folder, env=env, timeout=_TIMEOUT
+        )
         if not finished.ok:
             return complaint_of(finished)
         printed = re.search(r"^2xf32=(.*)", finished.output, re.MULTILINE)

@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING
 from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.execution.device_lease import leased
 from iree_regress.execution.device_listing import Listed, Listing, driver_files, list_devices
+from iree_regress.execution.emulated import find_emulator
 from iree_regress.execution.executor import (
+    EMULATOR,
     Cpu,
     Executor,
     Launch,
@@ -54,7 +56,7 @@ class Gpus(Executor):
         return launch
 
     def __str__(self) -> str:
-        return f"{', '.join(self.uris)} ({self.identity})"
+        return f"{', '.join(self.uris)} ({self.identity.partition(';')[0]})"
 
 
 def find_executor(
@@ -67,10 +69,27 @@ def find_executor(
         uri = [*choice.named_for(target), "local-task"][0]
         return Cpu(uri, f"{uri} {platform.node() if target.chip else platform.machine()}")
     key = ("device", target, toolchain)
-    found = session.once(key, lambda: _find_gpus(target, toolchain, choice, session))
+    found = session.once(key, lambda: _gpus_or_emulator(target, toolchain, choice, session))
     if isinstance(found, NotRun) and choice.requires(target):
         raise Fault(f"{target} is required to run, but there is {found.reason}")
     return found
+
+
+def _gpus_or_emulator(
+    target: Target, toolchain: Toolchain, choice: DeviceChoice, session: SharedState
+) -> Executor | NotRun:
+    named, required = choice.named_for(target), choice.requires(target)
+    if EMULATOR in named:
+        return find_emulator(target, toolchain, session, required=required)
+    gpus = _find_gpus(target, toolchain, choice, session)
+    # Whoever asks for a GPU, or has one that is broken, is not given something else in silence.
+    if isinstance(gpus, Gpus) or gpus.broken or named or required or choice.no_gpu:
+        return gpus
+    return (
+        find_emulator(target, toolchain, session, required=False)
+        if target.family == "rocm"
+        else gpus
+    )
 
 
 def _find_gpus(

@@ -10,6 +10,7 @@ from iree_regress.execution.workdir import Workdir
 from iree_regress.failures.failure import Failure
 from iree_regress.system import process
 
+EMULATOR = "emulator"
 # The C library fills fresh memory with this, so a result that was never written changes.
 _OTHER_MEMORY = {"MALLOC_PERTURB_": "165"}
 
@@ -46,7 +47,10 @@ class Executor(ABC):
     """What results say that they ran on."""
     identity: str
     """Stands for it in the result cache."""
-    emulated = False
+
+    @property
+    def emulated(self) -> bool:
+        return self.name == EMULATOR
 
     @abstractmethod
     def launch(

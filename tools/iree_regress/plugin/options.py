@@ -12,7 +12,7 @@ _OPTIONS: dict[tuple[str, str], dict[str, Any]] = {
     ("--iree-toolchain", "--iree"): {"help": "A toolchain; may repeat.", **_REPEATED},
     ("--iree-target", "--target"): {"help": "FAMILY[:CHIP]; may repeat.", **_REPEATED},
     ("--iree-flag", "--flag"): {"help": "An extra compiler flag; may repeat.", **_REPEATED},
-    ("--iree-device", "--device"): {"help": "Such as hip://0, or none; may repeat.", **_REPEATED},
+    ("--iree-device", "--device"): {"help": "hip://0, emulator, none ...", **_REPEATED},
     ("--iree-require-run", "--require-run"): {"help": "A family that must run.", **_REPEATED},
     ("--iree-suite", "--suite"): {"help": "A suite in suites/, or its file."},
     ("--iree-no-cache", "--no-cache"): {"help": "Take no cached result.", "action": "store_true"},

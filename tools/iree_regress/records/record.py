@@ -10,7 +10,8 @@ from typing import Any, Self
 
 import msgspec
 
-from iree_regress.evaluation.result import EMULATOR, Result
+from iree_regress.evaluation.result import Result
+from iree_regress.execution.executor import EMULATOR
 from iree_regress.failures.failure import Mismatch, Outcome
 from iree_regress.failures.fingerprint import Fingerprint
 from iree_regress.records import format_1
@@ -189,7 +190,8 @@ def _entries(line: _Line) -> Iterator[Entry]:
         line.failing_pass,
         line.mismatches,
     )
-    shared = (line.chip, line.ran_on, line.not_run, line.diagnosis, line.outdated)
+    ran_on = line.ran_on or (format_1.ran_on(line.target, line.chip) if line.ran else "")
+    shared = (line.chip, ran_on, line.not_run, line.diagnosis, line.outdated)
     for name in line.iree:
         yield Entry(Version.parse(name), line.target, line.flags, fingerprint, *shared)
 
@@ -216,7 +218,6 @@ def _from_format_1(line: _Line) -> _Line:
     on_gpu = line.target.partition(":")[0] not in ("cpu", "none")
     return msgspec.structs.replace(
         line,
-        ran_on=format_1.ran_on(line.target, line.chip) if line.ran else "",
         not_run=on_gpu and not line.ran and _has_a_module(line.outcome),
         failing_pass=parsed.failing_pass,
         mismatches=parsed.mismatches,

@@ -111,6 +111,13 @@ class Programs:
         return releases.RAW_OUTPUT_HELP in self._ask(self.runtime, "--help")
 
     @cached_property
+    def has_hip_driver(self) -> bool:
+        if "iree-run-module" not in self.paths:
+            return False
+        drivers = process.run([self.runtime, "--list_drivers"], timeout=60).output
+        return bool(re.search(r"^\s*hip:", drivers, re.MULTILINE))
+
+    @cached_property
     def has_gfx940(self) -> bool:
         """Tried out, for a build that the version table cannot place."""
         if not (chip_flag := self.chip_flag("rocm")):

@@ -79,6 +79,11 @@ class Toolchain:
         with self.open() as programs:
             return programs.version_and_commit[1]
 
+    def has_hip_driver(self) -> bool:
+        if not self.local:
+            return self.version >= releases.FIRST_WITH_HIP
+        return self.local.has_hip_driver
+
     def has_gfx940(self) -> bool:
         if self.version.published and self.version <= releases.LAST_WITH_GFX940:
             return True

@@ -111,9 +111,8 @@ def test_an_old_release_reads_arguments_back(repros):
     )
 
 
-def test_rocm_is_compiled_and_says_that_it_was_not_run(repros):
+def test_rocm_with_no_device_is_compiled_and_says_that_it_was_not_run(repros, monkeypatch):
+    monkeypatch.setenv("IREE_REGRESS_DEVICE", "none")
     result = result_of(repros / "half_a_percent.mlir", "rocm")
-    if result.ran:
-        pytest.skip("this machine has the device")
-    assert (result.outcome, bool(result.not_run)) == ("pass", True)
+    assert (result.outcome, result.ran, bool(result.not_run)) == ("pass", False, True)
     assert result.metrics["registers"] > 0

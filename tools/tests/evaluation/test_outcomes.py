@@ -118,7 +118,8 @@ def test_the_verdict_does_not_rest_on_a_symbolizer(project, tmp_path):
 )
 def test_the_embedding_bug_on_real_releases(project, iree, target, chip, outcome):
     result = result_of(project.borrow("gather/embedding_widened_table"), target, iree)
-    assert (result.target, result.outcome, result.ran) == (chip, outcome, target == "cpu")
+    assert (result.target, result.outcome) == (chip, outcome)
+    assert result.ran == (outcome == "pass" and (target == "cpu" or iree != BEFORE_EMBEDDING_BUG))
     assert ("262144 bytes of shared memory" in result.diagnosis) == (outcome == "error")
 
 

@@ -18,10 +18,12 @@ X = np.arange(4, dtype=np.float32)
 RULE = "# ===" + "-" * 70 + "==="
 
 
-def add(project, name, program, expected):
+def add(project, name, program, expected, argument=X):
     """With stored values, so that no test here waits for torch."""
     path = project.add(name, program, "# unused\n")
-    values = Values((X,), (expected,), {}, reference=reference_digest(path.with_suffix(".py")))
+    values = Values(
+        (argument,), (expected,), {}, reference=reference_digest(path.with_suffix(".py"))
+    )
     (project.root / "golden").mkdir(exist_ok=True)
     (project.root / f"golden/{name}.npz").write_bytes(values.to_bytes())
     return path

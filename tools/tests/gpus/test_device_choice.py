@@ -71,6 +71,20 @@ def test_only_devices_of_the_chip_are_taken(tmp_path, devices, taken):
     assert "".join(uri[len("hip://GPU-3000000")] for uri in device.uris) == taken
 
 
+def test_a_driver_that_is_upgraded_behind_the_same_path_is_another_device(tmp_path):
+    skip_beside_a_real("hip")
+    library = tmp_path / "libamdhip64.so"
+    listed = hip_entry(0, "gfx942").replace("/opt/rocm/lib/libamdhip64.so", str(library))
+    identities = set()
+    for version in ("6.2", "6.3.1"):
+        library.write_text(version)
+        (folder := tmp_path / version).mkdir()
+        identities.add(
+            found(folder, "rocm:gfx942", f"{listing('hip', listed)}\n{ANSWERS}").identity
+        )
+    assert len(identities) == 2
+
+
 @pytest.mark.parametrize(("capability", "runs"), [("9.0", True), ("8.6", False), ("7.5", False)])
 def test_sm_80_runs_only_where_there_is_room_for_it(tmp_path, capability, runs):
     skip_beside_a_real("cuda")
@@ -128,8 +142,10 @@ def test_a_suite_can_require_a_device(project):
 @pytest.mark.parametrize(
     ("devices", "required", "message"),
     [
-        (["0"], [], "--device 0: expected none, DRIVER or DRIVER://ID"),
+        (["0"], [], "--device 0: expected none, emulator, DRIVER or DRIVER://ID"),
         (["none", "hip://0"], [], "exclude each other"),
+        (["none", "emulator"], [], "exclude each other"),
+        (["emulator", "hip://0"], [], "exclude each other"),
         (["cuda://0"], [], "--device cuda://0: nothing in this run is for cuda"),
         ([], ["hip"], "--require-run: unknown target 'hip'"),
         ([], ["vulkan"], "nothing in this run is for vulkan"),

@@ -1,0 +1,27 @@
+// A lookup in an f16 table that was first widened to f32 copied the whole table into the kernel.
+//
+// ISSUE: https://github.com/iree-org/iree/issues/17226
+// BUG(rocm): error: uses {{-?[0-9]+}} bytes of shared memory
+// BUG(cpu): error: exceeded stack allocation limit
+// LIMIT(rocm): shared-memory <= 64KiB
+// TAGS: torch, gather, dynamic-shapes, smoke
+//
+// Only the elements that are looked up get widened, and no f32 table ever exists.
+// RUN(iree>=20240410): FileCheck %s --input-file=%{ir:flow}
+// CHECK-NOT: tensor<1024x64xf32>
+// CHECK: tensor.extract {{.*}} : tensor<1024x64xf16>
+// CHECK-NEXT: arith.extf
+// CHECK-NOT: tensor<1024x64xf32>
+//
+// Older releases widen the table in a kernel of its own, and the lookup reads it from memory.
+// RUN(iree<20240410): FileCheck %s --input-file=%{ir:flow} --check-prefix=APART
+// APART: %[[TABLE:[0-9]+]] = flow.dispatch.tensor.load {{.*}} -> tensor<1024x64xf32>
+// APART: tensor.extract %[[TABLE]]
+func.func @main(%ids: !torch.vtensor<[4,?],si64>, %table: !torch.vtensor<[1024,64],f16>) -> !torch.vtensor<[4,?,64],f32> {
+  %f32 = torch.constant.int 6
+  %no_padding = torch.constant.int -1
+  %no = torch.constant.bool false
+  %wide = torch.prims.convert_element_type %table, %f32 : !torch.vtensor<[1024,64],f16>, !torch.int -> !torch.vtensor<[1024,64],f32>
+  %rows = torch.aten.embedding %wide, %ids, %no_padding, %no, %no : !torch.vtensor<[1024,64],f32>, !torch.vtensor<[4,?],si64>, !torch.int, !torch.bool, !torch.bool -> !torch.vtensor<[4,?,64],f32>
+  return %rows : !torch.vtensor<[4,?,64],f32>
+}
