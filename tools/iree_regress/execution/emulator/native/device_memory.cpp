@@ -1,6 +1,7 @@
 #include "device_memory.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <map>
 #include <vector>
@@ -12,6 +13,7 @@ namespace {
 
 constexpr u64 kGap = u64{256} << 20;
 constexpr u64 kPage = u64{64} << 10;  // a multiple of every host's page size
+constexpr u64 kChunk = u64{1} << 20;
 constexpr u64 kLiveLimit = u64{3} << 30;
 constexpr size_t kFreedRemembered = 256;
 
@@ -33,6 +35,26 @@ u8* map_pages(void* at, u64 size, int protection) {
   void* pages = mmap(at, size, protection, flags, -1, 0);
   if (pages == MAP_FAILED) stop(Ending::NotRun, "this machine has no memory left for the emulator");
   return static_cast<u8*>(pages);
+}
+
+// A file of poison, or -1.
+int poisoned_file() {
+  static const int file = [] {
+    const int made = memfd_create("poison", MFD_CLOEXEC);
+    const std::vector<u32> words(kChunk / 4, kPoison);
+    return write(made, words.data(), kChunk) == kChunk ? made : -1;
+  }();
+  return file;
+}
+
+// Whole chunks are private copies of one file, which cost nothing until they are written. The
+// runtime allocates 128 MiB for every device, and seldom touches them.
+void poison_pages(u8* bytes, u64 size) {
+  for (; size >= kChunk; bytes += kChunk, size -= kChunk) {
+    const int flags = MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE;
+    if (mmap(bytes, kChunk, PROT_READ | PROT_WRITE, flags, poisoned_file(), 0) == MAP_FAILED) break;
+  }
+  poison(bytes, size);
 }
 
 // With room for the aligned reads that may run over the end.
@@ -71,7 +93,7 @@ Buffer& allocate(u64 size) {
   }
   u8* reserved = map_pages(nullptr, mapped(size) + 2 * kGap, PROT_NONE);
   u8* bytes = map_pages(reserved + kGap, mapped(size), PROT_READ | PROT_WRITE);
-  poison(bytes, padded(size));
+  poison_pages(bytes, padded(size));
   heap().live += size;
   return add_buffer(bytes, size, false);
 }
