@@ -59,7 +59,7 @@ def replay(folder: Path, last: Version, nights: Sequence[str], ids: Sequence[str
         baseline = ["--baseline", results]
         for row in read_results(folder / results).findings:
             recorded = last_change(row, records[row.result.repro])
-            print(f"{row.status} {row.result.repro} [{row.variant}]: {row.boundary}")
+            print(f"{row.status} {row.result.repro} [{row.setting}]: {row.boundary}")
             print(f"  the whole record has this result from {recorded} on", flush=True)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from iree_regress.bisecting.clone import CLEAN_ENVIRONMENT, Repository
+from iree_regress.bisecting.clone import CLEAN_ENVIRONMENT, Repository, update_submodules
 from iree_regress.bisecting.findings import Point
 from iree_regress.bisecting.prober import Prober
 from iree_regress.bisecting.verdict import Verdict
@@ -105,7 +105,10 @@ class Builder:
     def _run_build(self, sha: str) -> None:
         notice(f"Building {sha[:12]} (output: {self.log})")
         self._built = ""
-        self.clone.git("checkout", "--quiet", "--force", "--detach", sha)
+        self.clone.check_out(sha)
+        if why := update_submodules(self.clone, self.build.repository):
+            self._unbuilt[sha] = _Unbuilt("a submodule of it cannot be fetched", why)
+            return
         shell = ["bash", "-o", "pipefail", "-c", f"exec 2>&1\n{self.build.command}"]
         finished = process.run(
             [*CLEAN_ENVIRONMENT, *shell],

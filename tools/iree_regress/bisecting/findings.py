@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from iree_regress.bisecting.verdict import Verdict
+from iree_regress.bisecting.verdict import Verdict, why_not_comparable
 from iree_regress.evaluation.result import Result
 from iree_regress.repro.repro import Repro
 from iree_regress.toolchain.targets import Target
@@ -24,6 +24,13 @@ class Point:
     toolchain: Toolchain | None = None
     """None for a build, which the next build replaces."""
 
+    def beside(self, other: "Point") -> "Point":
+        """Untestable if it is good, but was not executed in the way that shows `other` bad."""
+        if (self.verdict, other.verdict) != (Verdict.GOOD, Verdict.BAD):
+            return self
+        why = self.result and other.result and why_not_comparable(self.result, other.result)
+        return replace(self, verdict=Verdict.UNTESTABLE, reason=why) if why else self
+
 
 @dataclass(frozen=True)
 class Commit:
@@ -33,7 +40,7 @@ class Commit:
 
 @dataclass(frozen=True)
 class Change:
-    lane: Target
+    target: Target
     """With the chip that was held fixed."""
     before: Point
     after: Point
@@ -49,10 +56,6 @@ class Change:
 
     def limited(self, why: str) -> "Change":
         return replace(self, limits=(*self.limits, why))
-
-    @property
-    def target(self) -> str:
-        return str(self.lane)
 
     @property
     def kind(self) -> str:

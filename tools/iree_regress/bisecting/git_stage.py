@@ -16,12 +16,16 @@ _FLAKY = "The repro is flaky on a commit inside this range."
 def narrow_by_builds(builder: Builder, change: Change) -> Change:
     """A change between two wheels. Builds of the two commits have to show it too."""
     sides = change.before, change.after
-    shas = [builder.build.repository.resolve(side.commit) for side in sides]
+    repository = builder.build.repository
+    shas = [repository.resolve(side.commit) for side in sides]
     for side, sha in zip(sides, shas, strict=True):
         if not sha:
-            raise Fault(f"--repo lacks {side.commit}, the commit of {side.name}: run `git fetch`")
+            raise Fault(
+                f"--repo lacks {side.commit}, the commit of {side.name}: {repository.remedy}"
+            )
+    repository.check_history(*shas)
     assert change.after.toolchain
-    search = CommitSearch(builder, change.lane, change.after.toolchain.version)
+    search = CommitSearch(builder, change.target, change.after.toolchain.version)
     try:
         ends = [search.probe_end(sha) for sha in shas]
         for side, built in zip(sides, ends, strict=True):
@@ -43,7 +47,8 @@ def search_revisions(bisection: Bisection, builder: Builder, old: str, new: str)
             newest = CommitSearch(builder, requested, None).probe_end(new)
             target = builder.targets[position] = chip_used(newest)
             search = CommitSearch(builder, target, None)
-            ends = bisection.probed[target] = [search.probe_end(old), newest]
+            oldest = search.probe_end(old)
+            ends = bisection.probed[target] = [oldest.beside(newest), newest.beside(oldest)]
             if {end.verdict for end in ends} == {Verdict.GOOD, Verdict.BAD}:
                 bisection.changes.append(search.between(*ends))
             else:
@@ -63,10 +68,12 @@ class CommitSearch:
         self.builder, self.target, self.near = builder, target, near
         self.clone = builder.clone
         self.points: dict[str, Point] = {}
+        self._bad: Point | None = None
 
     def probe(self, sha: str, *, end: bool = False) -> Point:
         if sha not in self.points:
-            self.points[sha] = self.builder.probe(sha, self.target, self.near, end=end)
+            point = self.builder.probe(sha, self.target, self.near, end=end)
+            self.points[sha] = point.beside(self._bad) if self._bad else point
         return self.points[sha]
 
     def probe_end(self, sha: str) -> Point:
@@ -76,6 +83,7 @@ class CommitSearch:
 
     def between(self, old: Point, new: Point) -> Change:
         self.points |= {old.commit: old, new.commit: new}
+        self._bad = old if old.verdict is Verdict.BAD else new
         base = self.clone.merge_base(old.commit, new.commit)
         if not base or self.probe(base).verdict is not old.verdict:
             doubt = (
@@ -102,7 +110,7 @@ class CommitSearch:
         olds = [old.commit]
         self.clone.attempt("bisect", "reset")
         if not self.clone.resolve("HEAD"):  # A new clone, where the ends came from the journal.
-            self.clone.git("checkout", "--quiet", "--detach", new.commit)
+            self.clone.check_out(new.commit)
         self.clone.git("bisect", "start", "--no-checkout", new.commit, old.commit, "--")
         words = {old.verdict: "good", new.verdict: "bad", Verdict.UNTESTABLE: "skip"}
         marked = {new.commit}

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from iree_regress.bisecting.findings import Change, Point
 from iree_regress.bisecting.prober import Prober
-from iree_regress.bisecting.search import Boundary, narrowing
+from iree_regress.bisecting.search import Bracket, narrowing
 from iree_regress.bisecting.verdict import Verdict
 from iree_regress.system.progress import notice
 
@@ -14,7 +14,7 @@ OUT_OF_TIME = "The time ran out before the range was narrower."
 # Each try is a download, and IREE's old packages have all expired.
 PATIENCE = 16
 
-Candidate = TypeVar("Candidate")
+Item = TypeVar("Item")
 
 
 class Unreachable(Exception):
@@ -24,37 +24,38 @@ class Unreachable(Exception):
 def narrowed(
     prober: Prober,
     change: Change,
-    inside: Sequence[Candidate],
-    probe: Callable[[Candidate], Point],
+    inside: Sequence[Item],
+    probe: Callable[[Item], Point],
     stage: str,
     *,
     latest: bool = False,
 ) -> Change | None:
     """The narrowest change that the candidates show, confirmed; None if a side of it is flaky."""
     points = {0: change.before, len(inside) + 1: change.after}
-    boundary = Boundary(0, len(inside) + 1)
+    bracket = Bracket(0, len(inside) + 1)
     probed: list[Point] = []
 
     def verdict_at(position: int) -> Verdict:
-        probed.append(probe(inside[position - 1]))
+        bad = points[bracket.after if change.kind == "broke" else bracket.before]
+        probed.append(probe(inside[position - 1]).beside(bad))
         points[position] = probed[-1]
         return probed[-1].verdict
 
-    steps = narrowing(boundary, change.before.verdict, verdict_at, latest=latest)
+    steps = narrowing(bracket, change.before.verdict, verdict_at, latest=latest)
     limit = ""
-    while boundary.untried and not (limit := _reason_to_stop(prober, probed, stage)):
+    while bracket.untried and not (limit := _reason_to_stop(prober, probed, stage)):
         try:
-            boundary = next(steps)
+            bracket = next(steps)
         except Unreachable as error:
             limit = f"{stage} could not be searched to the end: {error}"
             break
-        left = boundary.untried if latest else boundary.steps_left
+        left = bracket.untried if latest else bracket.steps_left
         announce(f"{stage} on {change.target}", probed[-1], left)
-    untestable = [points[position] for position in boundary.untestable]
-    if boundary.after - boundary.before > len(inside):
+    untestable = [points[position] for position in bracket.untestable]
+    if bracket.after - bracket.before > len(inside):
         untestable = list({p.name: p for p in (*change.untestable, *untestable)}.values())
-    sides = points[boundary.before], points[boundary.after]
-    if not (found := prober.confirmed(change.lane, *sides, untestable)):
+    sides = points[bracket.before], points[bracket.after]
+    if not (found := prober.confirmed(change.target, *sides, untestable)):
         return None
     found = replace(found, limits=change.limits)
     return found.limited(limit) if limit else found

@@ -44,7 +44,7 @@ class Nightlies:
             self._prober,
             change,
             [inside[when] for when in sorted(inside)],
-            lambda toolchain: probe_if_available(self._prober, toolchain, change.lane),
+            lambda toolchain: probe_if_available(self._prober, toolchain, change.target),
             "Nightlies",
         )
         return found or change.limited("The repro is flaky on a nightly inside this range.")

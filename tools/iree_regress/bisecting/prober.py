@@ -1,21 +1,26 @@
 """Verdicts on one repro with one set of flags, and the changes that they prove."""
 
+import json
+import shutil
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from iree_regress.bisecting.findings import Change, Flake, Point
-from iree_regress.bisecting.journal import Journal
 from iree_regress.bisecting.verdict import Verdict, reason, verdict_of
 from iree_regress.evaluation import cache
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
 from iree_regress.failures.failure import Outcome
+from iree_regress.records.result_json import result_from_json, result_to_json
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.recipe import Recipe, recipe_for
 from iree_regress.repro.repro import Repro
-from iree_regress.system.files import digest_of
+from iree_regress.system.files import digest_of, write_atomically
+from iree_regress.system.settings import cache_folder
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version
@@ -100,7 +105,9 @@ class Prober:
         doubts = []
         if before.commit and before.commit == after.commit:
             doubts.append("Both sides are the same commit, so the way they were built differs.")
-        bad = before if before.verdict is Verdict.BAD else after
+        bad, good = (before, after) if before.verdict is Verdict.BAD else (after, before)
+        if (seen := good.beside(bad)) is not good:
+            doubts.append(f"{good.name} may have the bug too: {seen.reason}.")
         checked = bool(bad.result and bad.result.outcome is Outcome.CHECK)
         if self._test_at(before, target, checked) != self._test_at(after, target, checked):
             doubts.append(
@@ -125,3 +132,35 @@ class Prober:
 def _with_commit(point: Point) -> Point:
     assert point.toolchain
     return replace(point, commit=point.commit or point.toolchain.commit())
+
+
+class Journal:
+    """The probes of an unfinished search, so that it goes on where it stopped.
+
+    The result cache holds neither builds nor hangs, and those are the probes that take long.
+    """
+
+    def __init__(self, search: str, *, resume: bool) -> None:
+        self._folder = cache_folder() / "bisections" / search
+        if not resume:
+            self.discard()
+
+    def recall(self, key: object) -> Point | None:
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            name, verdict, reason, result, commit = json.loads(self._path(key).read_bytes())
+            return Point(
+                name, Verdict(verdict), reason, result and result_from_json(result), commit
+            )
+        return None
+
+    def remember(self, key: object, point: Point) -> None:
+        result = point.result and result_to_json(point.result)
+        entry = [point.name, point.verdict, point.reason, result, point.commit]
+        with suppress(OSError):  # A journal that cannot be written only costs time.
+            write_atomically(self._path(key), json.dumps(entry))
+
+    def discard(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _path(self, key: object) -> Path:
+        return self._folder / f"{digest_of(key)}.json"

@@ -7,7 +7,7 @@ from dataclasses import replace
 from iree_regress.bisecting.findings import Bisection, Change, Point
 from iree_regress.bisecting.narrowing import announce, narrowed
 from iree_regress.bisecting.prober import Prober
-from iree_regress.bisecting.search import differing_ends, every_boundary
+from iree_regress.bisecting.search import differing_ends, every_bracket
 from iree_regress.bisecting.timeline import branch_base
 from iree_regress.bisecting.verdict import Verdict
 from iree_regress.system.parallel import in_parallel
@@ -38,18 +38,30 @@ def sweep(
             step()
     found: Found = []
     for target in targets:
-        probed = bisection.probed[target] = [points[toolchain, target] for toolchain in line]
-        boundaries = every_boundary([point.verdict for point in probed])
+        probed = bisection.probed[target] = _comparable([points[t, target] for t in line])
+        brackets = every_bracket([point.verdict for point in probed])
         # All sides first, since one flaky side raises the bar for the others.
-        for position in sorted({n for each in boundaries for n in (each.before, each.after)}):
+        for position in sorted({n for each in brackets for n in (each.before, each.after)}):
             notice(f"Confirming {probed[position].name} on {target}")
             prober.is_steady(probed[position], target)
-        for boundary in boundaries:
-            before, after = probed[boundary.before], probed[boundary.after]
-            untestable = [probed[position] for position in boundary.untestable]
+        for bracket in brackets:
+            before, after = probed[bracket.before], probed[bracket.after]
+            untestable = [probed[position] for position in bracket.untestable]
             if change := prober.confirmed(target, before, after, untestable):
-                found.append((boundary.after, change))
+                found.append((bracket.after, change))
     _keep(bisection, prober, found)
+
+
+def _comparable(line: Sequence[Point]) -> list[Point]:
+    """Outwards from each bad point, up to the first good one that can be compared with it."""
+    points = list(line)
+    for positions in (range(len(points)), reversed(range(len(points)))):
+        bad = None
+        for position in positions:
+            point = points[position] = points[position].beside(bad) if bad else points[position]
+            if point.verdict is not Verdict.UNTESTABLE:
+                bad = point if point.verdict is Verdict.BAD else None
+    return points
 
 
 def search(
@@ -71,19 +83,26 @@ def _search_on(
 ) -> Found:
     points: dict[int, Point] = {}
 
-    def probe(position: int) -> Point:
-        points[position] = prober.probe(line[position], target)
+    def note(position: int, point: Point) -> Point:
+        points[position] = point
         bisection.probed[target] = [points[n] for n in sorted(points)]
-        return points[position]
+        return point
+
+    def probe(position: int) -> Point:
+        return note(position, prober.probe(line[position], target))
 
     def probe_end(position: int) -> Verdict:
-        if len(points) >= 2 and prober.out_of_time:
-            return Verdict.UNTESTABLE
-        point = probe(position)
-        announce(f"Ends on {target}", point)
-        return point.verdict
+        if position not in points:
+            if len(points) >= 2 and prober.out_of_time:
+                return Verdict.UNTESTABLE
+            announce(f"Ends on {target}", probe(position))
+        return points[position].verdict
 
-    ends = differing_ends(len(line), probe_end)
+    while ends := differing_ends(len(line), probe_end):
+        before, after = points[ends.before], points[ends.after]
+        seen = note(ends.before, before.beside(after)), note(ends.after, after.beside(before))
+        if seen == (before, after):
+            break
     if not ends:
         if len(points) < len(line) and prober.out_of_time:
             bisection.notes.append(f"On {target} the time ran out before two ends differed.")
@@ -96,6 +115,7 @@ def _search_on(
     outer = Change(target, points[ends.before], points[ends.after])
     inside = range(ends.before + 1, ends.after)
     change = narrowed(prober, outer, inside, probe, "Releases", latest=latest)
+    bisection.probed[target] = _comparable(bisection.probed[target])
     if not change:
         return []
     assert change.after.toolchain
@@ -114,7 +134,7 @@ def _with_branch_in_mind(prober: Prober, change: Change) -> Change:
     base = branch_base(before)
     if not base or after.version.release_key[:3] == base.version.release_key[:3]:
         return change
-    point = prober.probe(base, change.lane)
+    point = prober.probe(base, change.target)
     if point.verdict is change.before.verdict:
         return change
     doubt = (

@@ -2,17 +2,20 @@
 
 import itertools
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from iree_regress.bisecting.findings import REPOSITORY, Bisection, Change, Point
-from iree_regress.bisecting.hints import hints
 from iree_regress.bisecting.verdict import Verdict
+from iree_regress.system.markdown import block, bullets, capped, code, table, text
 from iree_regress.system.safe_text import without_secrets
+from iree_regress.toolchain.releases import LAST_WITH_GFX940
+from iree_regress.toolchain.targets import Target
 
 FORMAT = 1
-_LISTED = 30  # commits, or untestable versions, of one change
 _DIAGNOSIS_LINES = 15
+_VERDICT_HEADS = ("Target", "Versions tried", "Verdict", "Why")
 
 
 def to_json(bisection: Bisection) -> dict[str, Any]:
@@ -25,11 +28,16 @@ def to_json(bisection: Bisection) -> dict[str, Any]:
             for f in bisection.flaky
         ],
         "probed": [
-            {"target": str(target), "iree": point.name, "verdict": point.verdict}
+            {
+                "target": str(target),
+                "iree": point.name,
+                "verdict": point.verdict,
+                "ran_on": _ran_on(point),
+            }
             for target, points in bisection.probed.items()
             for point in points
         ],
-        "notes": list(map(without_secrets, [*bisection.notes, *hints(bisection)])),
+        "notes": list(map(without_secrets, [*bisection.notes, *_hints(bisection)])),
         "finished": bisection.finished,
     }
 
@@ -44,7 +52,7 @@ def summary(bisection: Bisection) -> str:
 
 def markdown(bisection: Bisection) -> str:
     repro = bisection.repro
-    blocks = [f"## Bisection of {_code(repro.id)}"]
+    blocks = [f"## Bisection of {code(repro.id)}"]
     if not bisection.finished:
         blocks.append("**The search was stopped.** The command below goes on from here.")
     if bisection.flaky:
@@ -54,22 +62,24 @@ def markdown(bisection: Bisection) -> str:
     for change in bisection.changes:
         blocks += _change(change)
     if bisection.probed:
-        blocks += ["### Verdicts", "\n".join(_verdict_table(bisection))]
-    if notes := [*bisection.notes, *hints(bisection)]:
-        blocks.append(_bullets(notes))
-    blocks += ["### To repeat it", _fenced(bisection.command, "sh")]
+        blocks += ["### Verdicts", table(_VERDICT_HEADS, _verdict_rows(bisection))]
+    if notes := [*bisection.notes, *_hints(bisection)]:
+        blocks.append(bullets(map(text, notes)))
+    blocks += ["### To repeat it", block([bisection.command], "sh")]
     return without_secrets("\n\n".join(blocks))
 
 
 def _change_to_json(change: Change) -> dict[str, Any]:
     return {
-        "target": change.target,
+        "target": str(change.target),
         "before": change.before.name,
         "after": change.after.name,
         "kind": change.kind,
         "untestable": [point.name for point in change.untestable],
         "before_commit": change.before.commit,
         "after_commit": change.after.commit,
+        "before_ran_on": _ran_on(change.before),
+        "after_ran_on": _ran_on(change.after),
         "compare": change.compare_url,
         "culprit": change.culprit,
         "notes": list(map(without_secrets, change.notes)),
@@ -77,14 +87,16 @@ def _change_to_json(change: Change) -> dict[str, Any]:
 
 
 def _headline(change: Change) -> str:
+    bad = change.bad_side.result
+    where = " (emulator)" if bad and bad.emulated and bad.outcome.needs_device else ""
     if change.culprit:
-        return f"{change.kind} on {change.target} in {_short(change.culprit)}"
+        return f"{change.kind} on {change.target}{where} in {_short(change.culprit)}"
     sides = f"{_short(change.before.name)} and {_short(change.after.name)}"
-    return f"{change.kind} on {change.target} between {sides}"
+    return f"{change.kind} on {change.target}{where} between {sides}"
 
 
 def _change(change: Change) -> Iterator[str]:
-    headline = _text(_headline(change))
+    headline = text(_headline(change))
     yield f"### {headline[0].upper()}{headline[1:]}"
     lines = [_side("Last", change.before), _side("First", change.after)]
     if change.compare_url:
@@ -92,47 +104,52 @@ def _change(change: Change) -> Iterator[str]:
     yield "\n".join(lines)
     if change.untestable:
         yield "These versions inside the range are untestable, so it may be any of its commits:"
-        yield _capped([f"- {_code(_short(p.name))}: {_code(p.reason)}" for p in change.untestable])
+        yield bullets(
+            capped([f"{code(_short(p.name))}: {code(p.reason)}" for p in change.untestable])
+        )
     if change.commits:
         yield "The commit:" if change.culprit else "The commits in the range:"
-        yield _capped([f"- {_link(c.sha)} {_code(c.title)}" for c in change.commits])
+        yield bullets(capped([f"{_link(c.sha)} {code(c.title)}" for c in change.commits]))
     if result := change.bad_side.result:
-        yield f"On {_code(_short(change.bad_side.name))} the outcome is `{result.outcome}`:"
-        yield _fenced("\n".join(result.diagnosis.splitlines()[:_DIAGNOSIS_LINES]), "text")
+        yield f"On {code(_short(change.bad_side.name))} the outcome is `{result.outcome}`:"
+        yield block(result.diagnosis.splitlines()[:_DIAGNOSIS_LINES])
     if change.notes:
-        yield _bullets(change.notes)
+        yield bullets(map(text, change.notes))
 
 
 def _side(which: str, point: Point) -> str:
+    where = ", run on the emulator" if point.result and point.result.emulated else ""
     if point.name == point.commit:
-        return f"- {which} {point.verdict}: {_link(point.commit)}"
+        return f"- {which} {point.verdict}: {_link(point.commit)}{where}"
     commit = f" ({_link(point.commit)})" if point.commit else ""
-    return f"- {which} {point.verdict}: {_code(point.name)}{commit}"
+    return f"- {which} {point.verdict}: {code(point.name)}{commit}{where}"
 
 
 def _flaky(bisection: Bisection) -> Iterator[str]:
     yield "### The repro is flaky"
     yield "Runs of one version disagree, so no change is reported next to it:"
     yield "\n".join(
-        f"- {_code(_short(flake.name))} on {flake.target}: "
+        f"- {code(_short(flake.name))} on {flake.target}: "
         + ", then ".join(run.verdict for run in flake.runs)
         for flake in bisection.flaky
     )
 
 
-def _verdict_table(bisection: Bisection) -> Iterator[str]:
+def _verdict_rows(bisection: Bisection) -> Iterator[list[str]]:
     def sameness(point: Point) -> object:
         result = point.result
-        return point.verdict, result and result.fingerprint.bug
+        return point.verdict, result and (result.fingerprint.bug, result.ran_on)
 
-    yield "| Target | Versions tried | Verdict | Why |\n|---|---|---|---|"
     for target, points in bisection.probed.items():
         for _, group in itertools.groupby(points, sameness):
             run = list(group)
-            names = " to ".join(dict.fromkeys(_code(_short(p.name)) for p in (run[0], run[-1])))
+            names = " to ".join(dict.fromkeys(code(_short(p.name)) for p in (run[0], run[-1])))
             count = f" ({len(run)})" if len(run) > 1 else ""
-            cells = [str(target), names + count, run[-1].verdict, _code(run[-1].reason[:120])]
-            yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+            yield [str(target), names + count, run[-1].verdict, code(run[-1].reason)]
+
+
+def _ran_on(point: Point) -> str:
+    return point.result.ran_on if point.result else ""
 
 
 def _short(name: str) -> str:
@@ -143,28 +160,31 @@ def _link(sha: str) -> str:
     return f"[{_short(sha)}](https://github.com/{REPOSITORY}/commit/{sha})"
 
 
-def _capped(lines: Sequence[str]) -> str:
-    more = [f"- and {len(lines) - _LISTED} more"] if len(lines) > _LISTED else []
-    return "\n".join([*lines[:_LISTED], *more])
+def _hints(bisection: Bisection) -> Iterator[str]:
+    """What the verdicts suggest trying next."""
+    for target, points in bisection.probed.items():
+        yield from _hints_on(bisection, target, points)
 
 
-def _bullets(notes: Sequence[str]) -> str:
-    return "\n".join(f"- {_text(note)}" for note in notes)
-
-
-def _text(text: str) -> str:
-    return re.sub(r"[\\`*<\[&]|(?<!\w)_", r"\\\g<0>", " ".join(text.split()))
-
-
-def _ticks(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
-def _code(text: str) -> str:
-    text = " ".join(text.split())
-    ticks, pad = _ticks(text, 1), " " * ("`" in text or not text)
-    return f"{ticks}{pad}{text}{pad}{ticks}"
-
-
-def _fenced(text: str, language: str) -> str:
-    return f"{_ticks(text, 3)}{language}\n{text}\n{_ticks(text, 3)}"
+def _hints_on(bisection: Bisection, target: Target, points: Sequence[Point]) -> Iterator[str]:
+    newest = points[-1]
+    fails = newest.result and newest.result.outcome.is_failure
+    if fails and newest.toolchain and newest.verdict is Verdict.UNTESTABLE:
+        yield (
+            f"On {target}, {newest.name} fails in another way than the one looked for. To find "
+            f"where that began, add --like {shlex.quote(newest.toolchain.spec)}."
+        )
+    bad = [point.result for point in points if point.result and point.verdict is Verdict.BAD]
+    kinds = {result.fingerprint.bug for result in bad}
+    if len(kinds) > 1 and not bisection.repro.named("BUG"):
+        yield (
+            f"With no BUG line any failure is bad, and {target} has {len(kinds)} different ones. "
+            "To follow one of them, add a BUG line, or --like with a version that shows it."
+        )
+    oldest = points[0].toolchain
+    had_gfx940 = oldest and oldest.version <= LAST_WITH_GFX940
+    if not bad and had_gfx940 and target == Target("rocm", "gfx942"):
+        yield (
+            f"The chip was held at gfx942. Up to {LAST_WITH_GFX940}, other commands use gfx940: "
+            "to search there, add --target rocm:gfx940."
+        )

@@ -10,7 +10,7 @@ Probe = Callable[[int], Verdict]
 
 
 @dataclass(frozen=True)
-class Boundary:
+class Bracket:
     """Two positions that were both probed, one good and one bad, with neither between them."""
 
     before: int
@@ -27,16 +27,16 @@ class Boundary:
         return self.untried.bit_length()
 
 
-def every_boundary(verdicts: Sequence[Verdict]) -> list[Boundary]:
+def every_bracket(verdicts: Sequence[Verdict]) -> list[Bracket]:
     testable = [n for n, verdict in enumerate(verdicts) if verdict is not Verdict.UNTESTABLE]
     return [
-        Boundary(before, after, tuple(range(before + 1, after)))
+        Bracket(before, after, tuple(range(before + 1, after)))
         for before, after in itertools.pairwise(testable)
         if verdicts[before] is not verdicts[after]
     ]
 
 
-def differing_ends(count: int, probe: Probe) -> Boundary | None:
+def differing_ends(count: int, probe: Probe) -> Bracket | None:
     """The outermost testable positions, unless they agree."""
 
     def first_testable(positions: range) -> tuple[int, Verdict] | None:
@@ -47,20 +47,20 @@ def differing_ends(count: int, probe: Probe) -> Boundary | None:
     newest = oldest and first_testable(range(count - 1, oldest[0], -1))
     if not oldest or not newest or oldest[1] is newest[1]:
         return None
-    return Boundary(oldest[0], newest[0])
+    return Bracket(oldest[0], newest[0])
 
 
 def narrowing(
-    boundary: Boundary, old: Verdict, probe: Probe, *, latest: bool = False
-) -> Iterator[Boundary]:
-    """The boundary after each probe, so that a search may stop early with what it has.
+    bracket: Bracket, old: Verdict, probe: Probe, *, latest: bool = False
+) -> Iterator[Bracket]:
+    """The bracket after each probe, so that a search may stop early with what it has.
 
-    `old` is the verdict at `boundary.before`. Halving finds any one of several changes; `latest`
+    `old` is the verdict at `bracket.before`. Halving finds any one of several changes; `latest`
     walks back from the newer end, and so finds the last.
     """
-    while boundary.untried:
-        before, after, skipped = boundary.before, boundary.after, boundary.untestable
-        position = after - 1 - len(skipped) if latest else _next_position(boundary)
+    while bracket.untried:
+        before, after, skipped = bracket.before, bracket.after, bracket.untestable
+        position = after - 1 - len(skipped) if latest else _next_position(bracket)
         verdict = probe(position)
         if verdict is Verdict.UNTESTABLE:
             skipped = tuple(sorted((*skipped, position)))
@@ -68,16 +68,16 @@ def narrowing(
             before = position
         else:
             after = position
-        boundary = Boundary(before, after, tuple(n for n in skipped if before < n < after))
-        yield boundary
+        bracket = Bracket(before, after, tuple(n for n in skipped if before < n < after))
+        yield bracket
 
 
-def _next_position(boundary: Boundary) -> int:
+def _next_position(bracket: Bracket) -> int:
     """The middle of a stretch that is untried. Untestable versions come in runs, so the
     stretches at the two ends go first."""
-    tried = (boundary.before, *boundary.untestable, boundary.after)
+    tried = (bracket.before, *bracket.untestable, bracket.after)
     low, high = max(
         (gap for gap in itertools.pairwise(tried) if gap[1] - gap[0] > 1),
-        key=lambda gap: (gap[0] == boundary.before or gap[1] == boundary.after, gap[1] - gap[0]),
+        key=lambda gap: (gap[0] == bracket.before or gap[1] == bracket.after, gap[1] - gap[0]),
     )
     return (low + high) // 2

@@ -32,6 +32,17 @@ def verdict_of(result: Result, like: Result | None = None, known: Result | None 
     return Verdict.BAD if is_the_bug else Verdict.UNTESTABLE
 
 
+def why_not_comparable(good: Result, bad: Result) -> str:
+    """A failure at run time is a change of IREE's only from a run on the same executor."""
+    if not bad.outcome.needs_device:
+        return ""
+    if good.not_run:
+        return _needs_a_run(good)
+    if good.ran and (good.emulated != bad.emulated or bad.ran_on not in ("", good.ran_on)):
+        return f"it was run on {good.ran_on}, and the bad side on {bad.ran_on or 'a device'}"
+    return ""
+
+
 def overall(verdicts: Collection[Verdict]) -> Verdict:
     """Of several targets."""
     if Verdict.BAD in verdicts:
@@ -41,14 +52,19 @@ def overall(verdicts: Collection[Verdict]) -> Verdict:
 
 def reason(result: Result, verdict: Verdict) -> str:
     """One line on why a result has its verdict."""
+    where = " on the emulator" * result.emulated
     if result.outcome is Outcome.PASS:
         if verdict is Verdict.UNTESTABLE:
-            return f"the bug shows only in a run, and there is {result.not_run}"
-        return "pass, not run" if result.not_run else "pass"
-    cause = (result.skip or result.diagnosis).partition("\n")[0][:200]
+            return _needs_a_run(result)
+        return "pass, not run" if result.not_run else f"pass{where}"
+    cause = result.skip or result.headline
     other = verdict is Verdict.UNTESTABLE and result.outcome.is_failure
-    label = "" if cause.startswith(result.outcome) else f"{result.outcome}: "
+    label = "" if cause.startswith(result.outcome) and not where else f"{result.outcome}{where}: "
     return f"{'another failure, ' * other}{label}{cause}"
+
+
+def _needs_a_run(result: Result) -> str:
+    return f"the bug shows only in a run, and there is {result.not_run}"
 
 
 def _fails_alike(result: Result, like: Result) -> bool:

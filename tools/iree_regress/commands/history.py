@@ -19,7 +19,7 @@ from iree_regress.records.verifying import departure_from_record, departures_fro
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.repro.repro import Repro
 from iree_regress.running.jobs import plan_jobs, resolve_lanes
-from iree_regress.running.results import results_of
+from iree_regress.running.results import check_evaluated, results_of
 from iree_regress.running.runner import Run, run_jobs
 from iree_regress.running.suites import Lane, Suite
 from iree_regress.running.wording import tally
@@ -81,6 +81,8 @@ def command(
         record_values(repros)
     with Session(use_cache=not (no_cache or verify), devices=choice) as session:
         run_jobs(run, session, workers or default_workers())
+    if verify:
+        check_evaluated(run, targets, iree)
     if json_file:
         write_json(json_file, results_of(run).to_json())
     findings = []

@@ -8,7 +8,7 @@ import click
 
 from iree_regress.commands import FAULT, FINDING, options
 from iree_regress.commands.terminal import paint, say
-from iree_regress.records.baseline import Baseline
+from iree_regress.records.baseline import read_baseline_files
 from iree_regress.records.results_file import read_results, result_files
 from iree_regress.reporting.junit import junit
 from iree_regress.reporting.report import Report
@@ -55,7 +55,7 @@ def command(
     """
     if corpus and not (corpus / "repros").is_dir():
         raise Fault(f"--corpus {corpus}: there is no repros/ folder in it")
-    report = Report.of(list(map(read_results, result_files(files))), Baseline.read(baselines))
+    report = Report.of(list(map(read_results, result_files(files))), read_baseline_files(baselines))
     if markdown_file:
         write_atomically(markdown_file, markdown(report))
     if html_file:
@@ -76,12 +76,12 @@ def _show(report: Report) -> None:
     for cause in (*report.new, *report.continuing):
         for row in cause.rows:
             boundary = f" {row.boundary}" if row.boundary else ""
-            say(one_line(f"{row.status:<9} {row.result.repro} [{row.variant}]{boundary}"))
+            say(one_line(f"{row.label:<9} {row.result.repro} [{row.place}]{boundary}"))
     for departure in report.run.departures:
         say(one_line(f"golden    {departure.repro}: {departure.message}"))
     for growth in report.growth:
         row = growth.row
-        say(one_line(f"grew      {row.result.repro} [{row.variant}] {growth.metric} {growth}"))
-    for line in report.fault_lines:
+        say(one_line(f"grew      {row.result.repro} [{row.place}] {growth.metric} {growth}"))
+    for line in report.fault_messages:
         say(one_line(f"error: {line}"), err=True)
-    say(f"{paint(report.verdict, 'red' if report.is_red else 'green')}. {report.tally}")
+    say(f"{paint(report.headline, 'red' if report.is_red else 'green')}. {report.tally}")

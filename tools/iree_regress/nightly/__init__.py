@@ -1,1 +1,1 @@
-"""What the nightly run does after its evaluations."""
+"""A whole run: its suite or shard, the comparison with a baseline, and triage."""

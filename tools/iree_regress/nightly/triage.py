@@ -13,7 +13,6 @@ from iree_regress.records.rows import Boundary, Row
 from iree_regress.records.status import Assessment, Status
 from iree_regress.running.jobs import Job
 from iree_regress.running.runner import Run
-from iree_regress.running.wording import command_for
 from iree_regress.system.faults import Fault
 from iree_regress.system.progress import notice
 from iree_regress.toolchain.toolchain import Toolchain
@@ -29,16 +28,14 @@ def triage(
     deadline = time.monotonic() + seconds
     for job in by_urgency(rows, baseline):
         row, assessment = rows[job], run.done[job]
-        old = last_as_expected(row, assessment, baseline)
+        old = last_as_expected(row, baseline)
         if not old:
             boundary = Boundary(notes=(_why_no_start(row, assessment),))
         elif time.monotonic() >= deadline:
             boundary = Boundary(notes=(f"not bisected: the {seconds:g} s for triage were spent",))
         else:
             notice(f"Bisecting {job} from {old}")
-            boundary = _search(job, assessment, Toolchain.release(old), session, deadline)
-        if old:
-            row = _pointing_at_range(job, row, old)
+            boundary = _search(job, row, Toolchain.release(old), session, deadline)
         # A search that found nothing tonight must not displace a wide range from before.
         yield job, row if row.boundary and not boundary.before else replace(row, boundary=boundary)
 
@@ -54,19 +51,22 @@ def by_urgency(rows: Mapping[Job, Row], baseline: Baseline) -> list[Job]:
     return sorted(ranks, key=ranks.__getitem__)
 
 
-def last_as_expected(row: Row, assessment: Assessment, baseline: Baseline) -> Version | None:
+def last_as_expected(row: Row, baseline: Baseline) -> Version | None:
     """The newest toolchain before this one that the record or the baseline shows without it."""
-    candidates = [assessment.expected.version] if assessment.expected else []
-    if earlier := baseline.counterpart(row):
-        wanted = Status.OK if row.status is Status.REGRESSED else Status.KNOWN
-        if earlier.status is wanted and earlier.digest == row.digest:
-            candidates.append(Version.of(earlier.result.iree))
+    if row.status is Status.REGRESSED:
+        return Version.of(row.passed_on) if row.passed_on else None
+    candidates = [Version.of(row.recorded_on)]
+    earlier = baseline.counterpart(row)
+    if earlier and earlier.status is Status.KNOWN and earlier.digest == row.digest:
+        candidates.append(Version.of(earlier.result.iree))
     tonight = Version.of(row.result.iree)
     return max((v for v in candidates if v.published and v < tonight), default=None)
 
 
 def _why_no_start(row: Row, assessment: Assessment) -> str:
     entry, result = assessment.expected, row.result
+    if row.first_execution:
+        return "not bisected: it had not been executed in this way before"
     if not entry or entry.version != Version.of(result.iree):
         return "not bisected: no record or baseline shows an older toolchain without this"
     if entry.variant != (result.requested, result.flags):
@@ -77,16 +77,14 @@ def _why_no_start(row: Row, assessment: Assessment) -> str:
     )
 
 
-def _search(
-    job: Job, assessment: Assessment, old: Toolchain, session: Session, deadline: float
-) -> Boundary:
-    from iree_regress.bisecting.boundary import find_boundary
+def _search(job: Job, row: Row, old: Toolchain, session: Session, deadline: float) -> Boundary:
+    from iree_regress.bisecting.stages import find_boundary
 
     try:
-        failure, known = assessment.result, None
-        if assessment.status is not Status.REGRESSED:
+        failure, known = row.result, None
+        if row.status is not Status.REGRESSED:
             recorded = evaluate(job.repro, job.target, old, job.flags, session)
-            changed = assessment.status is Status.CHANGED
+            changed = row.status is Status.CHANGED
             failure, known = (failure, recorded) if changed else (recorded, None)
         bisection = find_boundary(
             job.repro,
@@ -122,12 +120,3 @@ def _why_no_change(bisection: Bisection) -> str:
     [(target, points)] = bisection.probed.items()
     ends = " and ".join(f"{p.name} is {p.verdict} ({p.reason})" for p in (points[0], points[-1]))
     return f"no change found: on {target} and this machine, {ends}"
-
-
-def _pointing_at_range(job: Job, row: Row, old: Version) -> Row:
-    if row.status is not Status.REGRESSED:
-        return row
-    new = job.toolchain.spec
-    like = () if row.result.reproduced else ("--like", new)
-    command = command_for(job, "bisect", "--old", old.name, "--new", new, *like)
-    return replace(row, next_steps=(f"find the change: {command}",))

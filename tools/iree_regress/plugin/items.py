@@ -12,6 +12,7 @@ from iree_regress.repro.corpus import locate
 from iree_regress.repro.repro import Repro
 from iree_regress.running import live_torch, wording
 from iree_regress.running.jobs import Job, jobs_for
+from iree_regress.running.next_steps import with_next_steps
 from iree_regress.running.results import row_of
 from iree_regress.running.runner import perform
 from iree_regress.system.faults import Fault
@@ -75,9 +76,8 @@ class JobItem(_Item):
         if status is Status.SKIPPED:
             pytest.skip(printable(self.assessment.reason))
         if status.fails_the_run:
-            pytest.fail(
-                printable("\n".join(wording.details(self.job, self.assessment))), pytrace=False
-            )
+            [row] = with_next_steps([row_of(self.job, self.assessment)])
+            pytest.fail(printable("\n".join(wording.details(row))), pytrace=False)
 
 
 class LiveTorchItem(_Item):

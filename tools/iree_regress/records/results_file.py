@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -68,18 +68,23 @@ class Results:
     shards: tuple[Shard, ...] = ()
     suite: str = ""
     date: str = ""
+    baseline: tuple[Row, ...] | None = None
+    """In a saved baseline: the one that this run had, which a re-run of it gets again."""
 
     @property
     def findings(self) -> list[Row]:
         return [row for row in self.results if row.status.fails_the_run]
 
     def to_json(self) -> dict[str, Any]:
-        document = asdict(self)
-        rows = [
-            result_to_json(row.result) | {k: v for k, v in data.items() if k != "result"}
-            for row, data in zip(self.results, document["results"], strict=True)
-        ]
-        return {"format": FORMAT} | document | {"results": rows}
+        document = {
+            "format": FORMAT,
+            **msgspec.to_builtins(replace(self, results=(), baseline=None)),
+        }
+        del document["baseline"]
+        lists = {"results": self.results, "baseline": self.baseline}
+        return document | {
+            key: list(map(_row_to_json, rows)) for key, rows in lists.items() if rows is not None
+        }
 
 
 def result_files(paths: Iterable[Path]) -> Iterator[Path]:
@@ -90,14 +95,35 @@ def result_files(paths: Iterable[Path]) -> Iterator[Path]:
 
 def read_results(path: Path) -> Results:
     """Keys that a later release added are passed over, and those that an earlier lacks default."""
-    place = ""
     try:
         data = formats.decode(path.read_bytes(), dict[str, Any], FORMAT, path)
-        rows = []
-        for n, row in enumerate(msgspec.convert(data.get("results"), list[dict[str, Any]])):
-            place = f"results[{n}]: "
-            rows.append(msgspec.convert(row | {"result": result_from_json(row)}, Row))
-        place = ""
-        return replace(msgspec.convert(data | {"results": ()}, Results), results=tuple(rows))
+        lists = msgspec.convert(data, _RowLists)
+        return replace(
+            msgspec.convert(data | {"results": (), "baseline": None}, Results),
+            results=_rows(lists.results, "results"),
+            baseline=None if lists.baseline is None else _rows(lists.baseline, "baseline"),
+        )
     except ValueError as error:
-        raise Fault(f"{path} is not a result file of `run` or `history`: {place}{error}") from None
+        raise Fault(f"{path} is not a result file of `run` or `history`: {error}") from None
+
+
+class _RowLists(msgspec.Struct):
+    results: list[dict[str, Any]]
+    baseline: list[dict[str, Any]] | None = None
+
+
+def _row_to_json(row: Row) -> dict[str, Any]:
+    """A row's keys stand beside those of its result."""
+    own = {key: value for key, value in vars(row).items() if key != "result"}
+    return {**result_to_json(row.result), **msgspec.to_builtins(own)}
+
+
+def _rows(documents: list[dict[str, Any]], key: str) -> tuple[Row, ...]:
+    rows = []
+    for number, data in enumerate(documents):
+        try:
+            row = msgspec.convert(data | {"result": result_from_json(data)}, Row)
+        except ValueError as error:
+            raise ValueError(f"{key}[{number}]: {error}") from None
+        rows.append(row)
+    return tuple(rows)

@@ -1,13 +1,15 @@
-"""A result with all that a later reader needs: its status, its boundary, and what to do next."""
+"""One result in a result file, with all that a later reader needs to act on it."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
 
 from iree_regress.evaluation.result import Result
+from iree_regress.failures.failure import Outcome
 from iree_regress.failures.fingerprint import as_recorded
 from iree_regress.records.status import Status, label_of
 
-LaneKey = tuple[str, str, tuple[str, ...]]
+RowKey = tuple[str, str, tuple[str, ...]]
+"""A repro, a target as requested, and the extra flags."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Boundary:
             return self.notes[0] if self.notes else "no boundary"
         if self.culprit:
             return f"in commit {self.culprit[:12]}"
-        gap = f" ({', '.join(self.untestable)} cannot tell)" if self.untestable else ""
+        gap = f" ({', '.join(self.untestable)} untestable)" if self.untestable else ""
         return f"between {self.before} and {self.after}{gap}"
 
     @property
@@ -45,21 +47,36 @@ class Row:
     digest: str = ""
     """Of the repro's text, so that an edit is not taken for a change in IREE."""
     toolchain: str = ""
-    """What to give --iree to get it again."""
+    """What to give --iree to get it again, on any machine if it is published."""
+    local_toolchain: str = ""
+    """The same for the machine that ran it, where `installed` saves a download."""
     next_steps: tuple[str, ...] = ()
     since: str = ""
     """The day of the first run that had this finding."""
     boundary: Boundary | None = None
     unrecorded: bool = False
+    """It fails, and neither the record nor the baseline shows that it ever passed."""
+    first_execution: bool = False
+    """It fails at run time, and had never been executed in this way before."""
+    recorded_on: str = ""
+    """The version of the record's entry that it was compared with."""
+    passed_on: str = ""
+    """Of a regression: the newest older version on which the record or a baseline has a pass."""
 
     @property
-    def lane(self) -> LaneKey:
+    def key(self) -> RowKey:
         """What stays the same from night to night."""
         return self.result.repro, self.result.requested, self.result.flags
 
     @property
-    def variant(self) -> str:
+    def setting(self) -> str:
+        """The target, the toolchain and the flags."""
         return " ".join([self.result.target, self.result.iree, *self.result.flags])
+
+    @property
+    def place(self) -> str:
+        """The setting, for a reader."""
+        return self.setting + " (emulator)" * self.result.emulated
 
     @property
     def properties(self) -> list[tuple[str, str]]:
@@ -79,12 +96,19 @@ class Row:
         return label_of(self.status, unrecorded=self.unrecorded)
 
     @property
+    def evaluated(self) -> bool:
+        """Whether anything was tried that could have failed. That holds for a repro that was
+        compiled and checked, and is skipped only because its bug needs a run."""
+        return self.status is not Status.SKIPPED or self.result.outcome is Outcome.PASS
+
+    @property
     def cause(self) -> Hashable:
         """Equal for findings that look like one bug."""
         result = self.result
-        return self.label, result.fingerprint.cause or (result.outcome, result.repro)
+        alike = result.fingerprint.cause or (result.outcome, result.repro)
+        return self.label, self.first_execution, alike
 
     def repeats(self, earlier: "Row") -> bool:
-        """Whether this is the same state of affairs as in an earlier run."""
+        """Whether an earlier run had the same status, and the same failure if any."""
         now, then = self.result.fingerprint, earlier.result.fingerprint
         return self.status is earlier.status and as_recorded(now, then, same_setting=False)

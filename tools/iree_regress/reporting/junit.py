@@ -1,4 +1,4 @@
-"""Results as JUnit XML, with each status shown as pytest shows it."""
+"""Results as JUnit XML, valid against junit-10.xsd, with each status as pytest shows it."""
 
 import re
 from collections.abc import Sequence
@@ -31,6 +31,7 @@ def junit(results: Results) -> str:
         element.set("time", f"{sum(row.result.seconds for row in results.results):.3f}")
         for attribute, tag in _COUNTED.items():
             element.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
+    del root.attrib["skipped"]  # The schema allows it on a suite only.
     ElementTree.indent(root)
     text = _NOT_IN_XML.sub("\ufffd", ElementTree.tostring(root, encoding="unicode"))
     return f'<?xml version="1.0" encoding="utf-8"?>\n{text}\n'
@@ -38,19 +39,21 @@ def junit(results: Results) -> str:
 
 def _add_row(suite: ElementTree.Element, row: Row) -> None:
     result = row.result
-    case = _case(suite, result.repro, row.variant, result.seconds)
-    properties = ElementTree.SubElement(case, "properties")
-    for name, value in row.properties:
-        ElementTree.SubElement(properties, "property", name=name, value=value)
-    cause = result.headline
+    case = _case(suite, result.repro, row.setting, result.seconds)
+    where = " (emulator)" * result.emulated
     if row.status is Status.KNOWN:
-        _add(case, "skipped", "xfail", [f"known {result.outcome}: {cause}"])
+        _add(case, "skipped", "xfail", [f"known {result.outcome}{where}: {result.headline}"])
     elif row.status is Status.SKIPPED:
-        _add(case, "skipped", "skip", [row.reason])
+        _add(case, "skipped", "skip", [row.reason + where])
     elif row.status.fails_the_run:
         boundary = row.boundary.lines if row.boundary else []
-        lines = [f"{row.status}: {cause or row.reason}", row.reason, result.diagnosis, *boundary]
-        _add(case, "failure", row.status, [*lines, *result.commands, *row.next_steps])
+        when = " on its first execution" * row.first_execution
+        lines = [f"{row.label}{when}{where}: {result.headline or row.reason}", row.reason]
+        lines += [result.diagnosis, *boundary, *result.commands, *row.next_steps]
+        _add(case, "failure", row.label, lines)
+    # The schema gives a test case no <properties>.
+    facts = "\n".join(f"{name}={value}" for name, value in row.properties)
+    ElementTree.SubElement(case, "system-out").text = facts
 
 
 def _case(
@@ -62,5 +65,5 @@ def _case(
 
 
 def _add(case: ElementTree.Element, tag: str, kind: str, lines: Sequence[str]) -> None:
-    element = ElementTree.SubElement(case, tag, type=str(kind), message=lines[0])
+    element = ElementTree.SubElement(case, tag, type=kind, message=lines[0])
     element.text = "\n".join(filter(None, lines))

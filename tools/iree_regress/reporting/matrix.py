@@ -7,13 +7,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from iree_regress.evaluation.result import Result
 from iree_regress.failures.failure import Outcome
 from iree_regress.records.proof import Proof, proof_of
 from iree_regress.records.record import Entry, Record, load_record
 from iree_regress.records.rows import Row
-from iree_regress.reporting.causes import command_of, is_loose, lane_command
 from iree_regress.repro.corpus import Location, default_corpus, find_repros, locate
+from iree_regress.running.next_steps import command_to_reproduce, is_loose
 from iree_regress.system.faults import Fault
+from iree_regress.system.suggestions import command_line
+from iree_regress.toolchain.targets import NO_TARGET
 from iree_regress.toolchain.versions import Version
 
 # A capital is the bug that the repro describes, and a small letter some other failure.
@@ -41,8 +44,8 @@ class Cell:
 
 
 @dataclass
-class Line:
-    """One lane of one repro."""
+class VariantLine:
+    """One repro on one target, with one set of extra flags."""
 
     target: str
     flags: tuple[str, ...]
@@ -58,31 +61,32 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Life:
+class ReproHistory:
     """One repro on every release."""
 
     id: str
-    lines: list[Line]
+    lines: list[VariantLine]
     summary: str = ""
     issues: Sequence[str] = ()
     tags: Sequence[str] = ()
     proof: Proof = Proof.UNRECORDED
 
 
-def build_matrix(rows: Sequence[Row], corpus: Path | None) -> tuple[list[str], list[Life]]:
+def build_matrix(rows: Sequence[Row], corpus: Path | None) -> tuple[list[str], list[ReproHistory]]:
     """The releases, and the repros of the run, those with a finding first."""
     by_repro = defaultdict(list)
     for row in rows:
         by_repro[row.result.repro].append(row)
     known = _locations(rows, corpus)
-    lives = [
-        _life(id, own, None if is_loose(own[0]) else known.get(id)) for id, own in by_repro.items()
+    histories = [
+        _history(id, own, None if is_loose(own[0]) else known.get(id))
+        for id, own in by_repro.items()
     ]
     calm = {id: not any(r.status.fails_the_run for r in own) for id, own in by_repro.items()}
-    releases = {name for life in lives for line in life.lines for name in line.cells}
+    releases = {name for history in histories for line in history.lines for name in line.cells}
     return (
         sorted(releases, key=lambda name: (Version.of(name), name)),
-        sorted(lives, key=lambda life: (calm[life.id], life.id)),
+        sorted(histories, key=lambda history: (calm[history.id], history.id)),
     )
 
 
@@ -99,27 +103,30 @@ def _locations(rows: Iterable[Row], corpus: Path | None) -> dict[str, Location]:
     return known
 
 
-def _life(id: str, rows: Sequence[Row], location: Location | None) -> Life:
+def _history(id: str, rows: Sequence[Row], location: Location | None) -> ReproHistory:
     if not location:
-        return Life(id, _lines(id, Record(), rows))
+        return ReproHistory(id, _lines(id, Record(), rows))
     try:
         repro = location.load()
         record = load_record(repro)
     except Fault as fault:
-        return Life(id, _lines(id, Record(), rows), f"Its record cannot be shown: {fault}")
+        return ReproHistory(id, _lines(id, Record(), rows), f"Its record cannot be shown: {fault}")
     lines = _lines(id, record, rows)
-    return Life(id, lines, repro.summary, repro.issues, repro.tags, proof_of(repro, record))
+    return ReproHistory(id, lines, repro.summary, repro.issues, repro.tags, proof_of(repro, record))
 
 
-def _lines(id: str, record: Record, rows: Sequence[Row]) -> list[Line]:
-    lanes = {*record.variants(), *(row.lane[1:] for row in rows)}
-    lines = {lane: Line(*lane, lane_command(id, *lane)) for lane in sorted(lanes)}
+def _lines(id: str, record: Record, rows: Sequence[Row]) -> list[VariantLine]:
+    lines = {}
+    for target, flags in sorted({*record.variants(), *(row.key[1:] for row in rows)}):
+        named = [] if target == str(NO_TARGET) else [target]
+        command = command_line("run", id, targets=named, flags=flags)
+        lines[target, flags] = VariantLine(target, flags, command)
     for entry in record.entries:
         lines[entry.variant].cells[entry.version.name] = _recorded(entry)
     for row in rows:
-        line = lines[row.lane[1:]]
+        line = lines[row.key[1:]]
         line.cells[row.result.iree] = _evaluated(row)
-        line.statuses.add(row.status)
+        line.statuses.add(row.label)
     variants = [line for line in lines.values() if line.flags or ":" in line.target]
     for line in variants if len(variants) < len(lines) else ():
         line.minor = not any(cell.finding for cell in line.cells.values())
@@ -127,7 +134,7 @@ def _lines(id: str, record: Record, rows: Sequence[Row]) -> list[Line]:
 
 
 def _recorded(entry: Entry) -> Cell:
-    kind, mark, words = _look(entry.outcome, entry.reproduced, entry.ran)
+    kind, mark, words = _look(entry)
     chip = f" on {entry.chip}" if entry.chip else ""
     age = ", from an earlier text of the repro" if entry.outdated else ""
     return Cell(kind, mark, f"Recorded{chip}{age}: {words}.", entry.diagnosis)
@@ -135,14 +142,24 @@ def _recorded(entry: Entry) -> Cell:
 
 def _evaluated(row: Row) -> Cell:
     result = row.result
-    kind, mark, words = _look(result.outcome, result.reproduced, result.ran)
+    kind, mark, words = _look(result)
     boundary = str(row.boundary) if row.boundary else ""
-    status = "; ".join(filter(None, [row.status, row.reason, boundary]))
+    status = "; ".join(filter(None, [row.label, row.reason, boundary]))
     text = f"This run on {result.target}: {words}. Status: {status}."
-    return Cell(kind, mark, text, result.diagnosis, command_of(row), row.status.fails_the_run)
+    return Cell(
+        kind, mark, text, result.diagnosis, command_to_reproduce([row]), row.status.fails_the_run
+    )
 
 
-def _look(outcome: Outcome, reproduced: bool, ran: bool) -> tuple[str, str, str]:
+def _look(seen: Entry | Result) -> tuple[str, str, str]:
+    """A cell's CSS classes, its mark and its words."""
+    kind, mark, words = _look_of_outcome(seen.outcome, seen.reproduced, seen.ran)
+    if seen.emulated:
+        return f"{kind} emulated", mark, f"{words}, on the emulator"
+    return kind, mark, words
+
+
+def _look_of_outcome(outcome: Outcome, reproduced: bool, ran: bool) -> tuple[str, str, str]:
     if outcome is Outcome.UNSUPPORTED:
         return "void", "-", "unsupported"
     if outcome is Outcome.PASS:

@@ -8,16 +8,14 @@ from pathlib import Path
 import jinja2
 
 from iree_regress.records.proof import Proof
-from iree_regress.records.status import Status
-from iree_regress.reporting.causes import compare_url
 from iree_regress.reporting.matrix import LETTERS, Cell, build_matrix
-from iree_regress.reporting.report import NOT_IREE, Report, counted
+from iree_regress.reporting.report import NOT_IREE, Report, compare_url, counted
 from iree_regress.running.live_torch import ADVICE
 
 
 def page(report: Report, corpus: Path | None = None) -> str:
-    releases, lives = build_matrix(report.run.results, corpus)
-    lines = [line for life in lives for line in life.lines]
+    releases, histories = build_matrix(report.run.results, corpus)
+    lines = [line for history in histories for line in history.lines]
     numbers: dict[Cell, int] = {}
     for cell in (cell for line in lines for cell in line.cells.values()):
         numbers.setdefault(cell, len(numbers))
@@ -29,12 +27,12 @@ def page(report: Report, corpus: Path | None = None) -> str:
         report=report,
         releases=releases,
         evaluated={row.result.iree for row in report.run.results},
-        lives=lives,
+        histories=histories,
         numbers=numbers,
         details=[[cell.text, cell.diagnosis, cell.command] for cell in numbers],
-        lanes=sorted({line.name for line in lines}),
-        statuses=[s for s in Status if any(s in line.statuses for line in lines)],
-        proofs=[p for p in Proof if any(life.proof is p for life in lives)],
+        variants=sorted({line.name for line in lines}),
+        statuses=sorted({label for line in lines for label in line.statuses}),
+        proofs=[p for p in Proof if any(history.proof is p for history in histories)],
         letters=LETTERS,
         style=style,
         script=script,

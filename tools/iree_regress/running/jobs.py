@@ -115,7 +115,7 @@ def jobs_for(location: Location, matrices: Sequence[Matrix]) -> list[Job]:
 
 
 def check_flags(flags: Sequence[str], toolchains: Sequence[Toolchain]) -> None:
-    """A flag that no toolchain knows is a slip, which must not pass for `unsupported`."""
+    """A flag that no toolchain knows is a typo, which must not pass for `unsupported`."""
     any_spelling = {flag for spellings in CHIP_FLAGS.values() for flag in spellings}
     for flag in dict.fromkeys(flags):
         if not flag.startswith("-"):

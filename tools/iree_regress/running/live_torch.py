@@ -1,4 +1,4 @@
-"""The check of a run that holds the values in golden/ against live torch."""
+"""The step of a run that compares the values in golden/ with live torch."""
 
 from collections.abc import Sequence
 

@@ -1,30 +1,82 @@
-"""From a run to the rows of its result file."""
+"""From a run to the rows of its result file, and whether they say anything."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from iree_regress.records.results_file import Results
+from iree_regress.records.results_file import JobFault, Results
 from iree_regress.records.rows import Row
-from iree_regress.records.status import Assessment
+from iree_regress.records.status import Assessment, Status, entries_for
 from iree_regress.running.jobs import Job
+from iree_regress.running.next_steps import with_next_steps
 from iree_regress.running.runner import Run
-from iree_regress.running.wording import next_step
+from iree_regress.running.targets import why_lacking
+from iree_regress.toolchain.targets import Target
+from iree_regress.toolchain.versions import Version
 
 
 def row_of(job: Job, assessment: Assessment) -> Row:
-    toolchain, published = job.toolchain, job.toolchain.version.published
+    result, expected, toolchain = assessment.result, assessment.expected, job.toolchain
+    is_published = toolchain.identity and toolchain.version.published
+    has_entries = bool(entries_for(job.record, result.requested, result.flags)[0])
+    regressed = assessment.status is Status.REGRESSED
+    older = expected and expected.version < Version.of(result.iree)
     return Row(
-        assessment.result,
+        result,
         assessment.status,
         assessment.reason,
         str(job.path),
         job.repro.content_digest[:16],
-        toolchain.version.name if toolchain.identity and published else toolchain.spec,
-        tuple(next_step(job, assessment)),
+        toolchain.version.name if is_published else toolchain.spec,
+        toolchain.spec,
         unrecorded=assessment.unrecorded,
+        first_execution=result.outcome.needs_device and has_entries and not expected,
+        recorded_on=expected.version.name if expected else "",
+        passed_on=expected.version.name if expected and regressed and older else "",
     )
 
 
-def results_of(run: Run) -> Results:
-    rows = tuple(row_of(job, assessment) for job, assessment in run.assessed)
-    today = datetime.now(UTC).date().isoformat()
-    return Results(rows, tuple(run.faults), run.interrupted, date=today)
+def results_of(run: Run, rows: Sequence[Row] | None = None) -> Results:
+    """`rows` take the place of the run's own, where a baseline or triage has added to them."""
+    rows = [row_of(*pair) for pair in run.assessed] if rows is None else rows
+    return Results(with_next_steps(rows), tuple(run.faults), run.interrupted, date=today())
+
+
+def today() -> str:
+    return datetime.now(UTC).date().isoformat()
+
+
+def all_skipped(rows: Sequence[Row]) -> str:
+    """The complaint about results of which none says anything; empty if one does."""
+    if not rows or any(row.evaluated for row in rows):
+        return ""
+    return f"nothing was evaluated: every job was skipped, the first because {rows[0].reason}"
+
+
+def check_evaluated(
+    run: Run, targets: Sequence[str], specs: Sequence[str], whole: Sequence[Job] | None = None
+) -> None:
+    """Adds a fault to a run that evaluated nothing, or nothing of a --target or an --iree that the
+    user named and that cannot work. `whole` has the jobs of all shards, if `run` is of one."""
+    if run.interrupted:
+        return
+    rows = {job: row_of(job, assessment) for job, assessment in run.assessed}
+    whole = run.jobs if whole is None else whole
+    if len(whole) == len(run.jobs) and not run.faults and (why := all_skipped([*rows.values()])):
+        run.faults.append(JobFault("", why))
+        return
+    named = set(map(Target.parse, targets))
+    groups: dict[str, list[Job]] = defaultdict(list)
+    for job in whole:
+        if job.target in named:
+            groups[f"--target {job.target}"].append(job)
+        # Not a range, whose older releases may well lack a target.
+        if job.toolchain.spec in specs or (specs and job.toolchain.local):
+            groups[f"--iree {job.toolchain.spec}"].append(job)
+    for option, jobs in groups.items():
+        own = [rows[job] for job in jobs if job in rows]
+        if all_skipped(own):
+            pairs = dict.fromkeys((job.target, job.toolchain) for job in jobs)
+            if all(why_lacking(*pair) for pair in pairs):
+                why = why_lacking(*next(iter(pairs)))
+                run.faults.append(JobFault("", f"nothing was evaluated for {option}: {why}"))

@@ -46,7 +46,7 @@ def _size(job: Job) -> int:
 
 
 def perform(job: Job, session: Session, *, keep_known: bool = False) -> Assessment:
-    """Evaluate one job and hold it against its record. Only a finding keeps its files."""
+    """Evaluate one job and compare it with its record. Only a finding keeps its files."""
     arguments = (job.repro, job.target, job.toolchain, job.flags, session)
     assessment = assess(evaluate(*arguments), job.record)
     result = assessment.result

@@ -4,20 +4,13 @@ import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated
+
+import msgspec
 
 from iree_regress.repro.corpus import default_corpus
 from iree_regress.system.faults import Fault
 from iree_regress.toolchain.targets import DEFAULT_TARGETS, Target
-
-_SUITE_KEYS = {"description": str, "live-torch": bool, "triage-seconds": int, "require-run": list}
-_LANE_KEYS = dict.fromkeys(("paths", "tags", "targets", "iree", "flags"), list) | {"pinned": bool}
-_KINDS = {
-    str: "a string",
-    bool: "true or false",
-    int: "a whole number, 0 or more",
-    list: "a list of strings",
-}
 
 
 @dataclass(frozen=True)
@@ -56,7 +49,7 @@ class Suite:
     path: Path | None = None
     description: str = ""
     live_torch: bool = False
-    """Also hold the values in golden/ against what torch gives now."""
+    """Also compare the values in golden/ with what torch gives now."""
     triage_seconds: int = 0
     require_run: Sequence[str] = ()
 
@@ -65,6 +58,26 @@ class Suite:
         """The one that its paths are in."""
         holder = self.path.resolve().parents[1] if self.path else None
         return holder if holder and (holder / "repros").is_dir() else None
+
+
+_SomeNames = Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
+
+
+class _LaneTable(msgspec.Struct, forbid_unknown_fields=True, rename="kebab"):
+    paths: tuple[str, ...] | None = None
+    tags: tuple[str, ...] | None = None
+    targets: _SomeNames | None = None
+    iree: _SomeNames | None = None
+    flags: tuple[str, ...] | None = None
+    pinned: bool | None = None
+
+
+class _SuiteFile(_LaneTable):
+    description: str = ""
+    live_torch: bool = False
+    triage_seconds: Annotated[int, msgspec.Meta(ge=0)] = 0
+    require_run: tuple[str, ...] = ()
+    lane: Annotated[list[_LaneTable], msgspec.Meta(min_length=1)] | None = None
 
 
 def load_suite(name: str, corpus: Path | None = None) -> Suite:
@@ -76,32 +89,20 @@ def load_suite(name: str, corpus: Path | None = None) -> Suite:
         others = ", ".join(sorted(other.stem for other in path.parent.glob("*.toml")))
         raise Fault(f"there is no suite {path}" + (f"; there are: {others}" if others else ""))
     try:
-        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        file = msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), _SuiteFile)
     except ValueError as error:
         raise Fault(f"{path}: {error}") from None
-    settings = {key: data.pop(key) for key in _SUITE_KEYS if key in data}
-    for key, value in settings.items():
-        _check(value, _SUITE_KEYS[key], f"{path}: key '{key}'")
-    _check_targets(settings.get("require-run", ()), f"{path}: key 'require-run'")
-    tables = data.pop("lane", [{}])
-    if not (tables and isinstance(tables, list) and all(isinstance(t, dict) for t in tables)):
-        raise Fault(f"{path}: key 'lane': expected [[lane]] tables")
-    base = _lane(Lane(), data, str(path), [*_SUITE_KEYS, "lane"])
-    lanes = [_lane(base, table, f"{path}: lane {n}") for n, table in enumerate(tables, 1)]
-    return Suite(tuple(lanes), path, **{k.replace("-", "_"): v for k, v in settings.items()})
+    _check_targets(file.require_run, f"{path}: key 'require-run'")
+    base = _lane(Lane(), file, str(path))
+    lanes = [_lane(base, t, f"{path}: lane {n}") for n, t in enumerate(file.lane or (), 1)]
+    settings = file.description, file.live_torch, file.triage_seconds, file.require_run
+    return Suite(tuple(lanes or [base]), path, *settings)
 
 
-def _lane(base: Lane, table: dict[str, Any], place: str, other_keys: Sequence[str] = ()) -> Lane:
-    for key, value in table.items():
-        if key not in _LANE_KEYS:
-            keys = ", ".join([*_LANE_KEYS, *other_keys])
-            raise Fault(f"{place}: unknown key '{key}'; the keys here are {keys}")
-        _check(value, _LANE_KEYS[key], f"{place}: key '{key}'")
-        if key in ("targets", "iree") and not value:
-            raise Fault(f"{place}: key '{key}': the list is empty")
-    _check_targets(table.get("targets", ()), f"{place}: key 'targets'")
-    values: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in table.items()}
-    return replace(base, **values)
+def _lane(base: Lane, table: _LaneTable, place: str) -> Lane:
+    _check_targets(table.targets or (), f"{place}: key 'targets'")
+    given = {key: getattr(table, key) for key in _LaneTable.__struct_fields__}
+    return replace(base, **{key: value for key, value in given.items() if value is not None})
 
 
 def _check_targets(targets: Sequence[str], place: str) -> None:
@@ -110,12 +111,3 @@ def _check_targets(targets: Sequence[str], place: str) -> None:
             Target.parse(target)
     except Fault as fault:
         raise Fault(f"{place}: {fault}") from None
-
-
-def _check(value: Any, kind: type, place: str) -> None:
-    if (
-        type(value) is not kind
-        or (isinstance(value, list) and not all(isinstance(item, str) for item in value))
-        or (isinstance(value, int) and value < 0)
-    ):
-        raise Fault(f"{place}: expected {_KINDS[kind]}")

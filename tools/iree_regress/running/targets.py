@@ -28,6 +28,16 @@ def targets_for(repro: Repro, named: Sequence[str]) -> list[Target]:
     return fitting
 
 
+def why_lacking(target: Target, toolchain: Toolchain) -> str:
+    """Why this toolchain can compile no program for this target; empty if it can."""
+    if target == NO_TARGET:
+        return ""
+    if why := target.on(toolchain).missing_from(toolchain):
+        return why
+    with toolchain.open() as programs:
+        return target.missing_from_build(programs, 1)
+
+
 def with_a_bug_line(repro: Repro, targets: Sequence[Target], session: Session) -> list[Target]:
     """The targets where a BUG line can match; all of them if there is no such target."""
 

@@ -4,6 +4,7 @@ import io
 import itertools
 import os
 import shlex
+import shutil
 import zipfile
 from types import SimpleNamespace
 
@@ -104,6 +105,55 @@ def test_a_change_between_packages_goes_on_in_the_repository(bisect, checkout, t
     assert "its build with this command is good" in change["notes"][-1]
 
 
+@pytest.fixture
+def local_remotes(monkeypatch):
+    """git takes a submodule from a folder only where its configuration allows that."""
+    setting = {"COUNT": "1", "KEY_0": "protocol.file.allow", "VALUE_0": "always"}
+    for name, value in setting.items():
+        monkeypatch.setenv(f"GIT_CONFIG_{name}", value)
+
+
+@pytest.mark.parametrize("has_it", [True, False], ids=["borrowed", "fetched"])
+def test_the_commit_that_bumps_a_submodule_is_found(
+    bisect, checkout, tmp_path, local_remotes, has_it
+):
+    llvm = tmp_path / "llvm"
+    good, bad = repository(llvm, [GOOD, BAD])
+    shas = repository(checkout, [None])
+    git(checkout, "submodule", "add", llvm, "third_party/llvm project")
+    for number, linked in enumerate([good, good, bad, bad], 1):
+        git(checkout / "third_party/llvm project", "checkout", linked)
+        git(checkout, "commit", "--all", "--allow-empty", "-m", f"Change {number}")
+        shas.append(git(checkout, "rev-parse", "HEAD"))
+    shutil.rmtree(llvm if has_it else checkout / ".git/modules")
+    before = all_files(checkout)
+    build = "! git submodule status | grep '^[-+]' && git submodule update --init && "
+    ran = bisect(shas[1], build=build + 'ln -sfn "$(cat third_party/*/release)" build')
+    assert ran.json["changes"][0]["culprit"] == shas[3], ran.text
+    assert all_files(checkout) == before
+
+
+def test_a_partial_clone_is_searched_and_left_as_it_was(bisect, checkout, tmp_path):
+    shas = repository(tmp_path / "upstream", [GOOD, GOOD, BAD, BAD])
+    git(tmp_path / "upstream", "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "--filter=blob:none", (tmp_path / "upstream").as_uri(), checkout)
+    assert "\n?" in git(checkout, "rev-list", "--objects", "--missing=print", "HEAD")
+    before = all_files(checkout)
+    ran = bisect(shas[0])
+    assert ran.code == 0 and ran.json["changes"][0]["culprit"] == shas[2], ran.text
+    assert all_files(checkout) == before
+
+
+@pytest.mark.parametrize("has_both_ends", [False, True])
+def test_a_shallow_clone_is_named_as_the_cause(bisect, checkout, tmp_path, has_both_ends):
+    shas = repository(tmp_path / "upstream", [GOOD, BAD, BAD, BAD])
+    git(tmp_path, "clone", "--depth=2", (tmp_path / "upstream").as_uri(), checkout)
+    if has_both_ends:
+        git(checkout, "fetch", "--depth=1", "origin", shas[0])
+    ran = bisect(shas[0])
+    assert ran.code == 2 and "shallow clone, so run `git fetch --unshallow`" in ran.err
+
+
 @pytest.fixture(scope="module")
 def merges(tmp_path_factory):
     """A history with a branch that merges, and one that never does: each commit's parents."""
@@ -130,7 +180,9 @@ def test_with_any_verdicts_a_culprit_is_bad_and_its_parents_good(merges, drawn, 
     def probe(sha, *_, **__):
         return Point(sha, verdicts[sha], "", commit=sha)
 
-    prober = SimpleNamespace(change=lambda lane, a, b, skipped: Change(lane, a, b, tuple(skipped)))
+    prober = SimpleNamespace(
+        change=lambda target, a, b, skipped: Change(target, a, b, tuple(skipped))
+    )
     builder = SimpleNamespace(clone=clone, probe=probe, prober=prober)
     change = CommitSearch(builder, NO_TARGET, None).between(probe(shas[start]), probe(shas[7]))
     assert (change.before.verdict, change.after.verdict) == (Verdict.GOOD, Verdict.BAD)

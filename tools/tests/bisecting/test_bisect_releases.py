@@ -3,8 +3,8 @@ import shlex
 import pytest
 from stand_ins import BAD, GOOD, QUICK_TEST, own_cache  # noqa: F401
 
-from iree_regress.bisecting.boundary import find_boundary
 from iree_regress.bisecting.report import markdown, summary
+from iree_regress.bisecting.stages import find_boundary
 from iree_regress.bisecting.timeline import line_between
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.session import Session

@@ -3,6 +3,7 @@ import shlex
 import pytest
 from stand_ins import BAD, BUILD, GOOD, QUICK_TEST, git, repository
 
+from iree_regress.toolchain.selection import select_toolchain
 from support import (
     AFTER_EMBEDDING_BUG,
     BEFORE_EMBEDDING_BUG,
@@ -57,10 +58,32 @@ def test_the_record_is_not_read(project):
 def test_a_run_time_bug_that_was_not_run_is_untestable(project):
     anywhere = project.add("anywhere", f"// BUG: wrong\n{IDENTITY}", reference("return x"))
     on_rocm = project.add("on_rocm", f"// BUG(rocm): wrong\n// REFERENCE: anywhere.py\n{IDENTITY}")
-    ran = project.cli("probe", anywhere, "--target", "rocm")
+    ran = project.cli("probe", anywhere, "--target", "rocm", "--device=none")
     assert ran.code == 125 and "shows only in a run" in ran.out
-    assert project.cli("probe", on_rocm).code == 125
-    assert project.cli("probe", anywhere).code == 0
+    assert project.cli("probe", on_rocm, "--device=none").code == 125
+    assert project.cli("probe", anywhere, "--device=none").code == 0
+
+
+@pytest.mark.parametrize(
+    ("header", "options", "code"),
+    [
+        ("// BUG: crash", [], 0),
+        ("", [], 0),
+        ("// BUG(rocm): crash", [], 125),
+        ("// RUN(rocm): true", [], 125),
+        ("// BUG: crash", ["--target=cpu", "--target=rocm"], 125),
+    ],
+)
+def test_a_build_without_rocm_is_good_where_cpu_covers_the_bug(project, header, options, code):
+    """Such a build, IREE's default, registers none of the back end's flags."""
+    with select_toolchain("installed").open() as programs:
+        real = shlex.quote(str(programs.compiler))
+    script = f'#!/bin/bash\nset -o pipefail\n{real} "$@" | sed -E "/--iree-(rocm|hip)-/d"\n'
+    project.write("build/tools/iree-compile", script).chmod(0o755)
+    path = project.write("test.mlir", f"{header}\n{IDENTITY}")
+    ran = project.cli("probe", path, "--iree=build", *options)
+    assert ran.code == code, ran.text
+    assert f"{'untestable' if code else 'left out'}: unsupported: this IREE has no rocm" in ran.out
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import itertools
 import json
 from html.parser import HTMLParser
 from xml.etree import ElementTree
@@ -9,8 +10,8 @@ from made_up_results import HOSTILE, report, row, write
 from markdown_it import MarkdownIt
 
 from iree_regress.records.results_file import read_results
-from iree_regress.reporting.summary import code
 from iree_regress.system.faults import Fault
+from iree_regress.system.markdown import code
 
 
 @pytest.fixture(autouse=True)
@@ -164,6 +165,7 @@ def test_a_broken_night_does_not_wipe_the_baseline(tmp_path, interrupted, kept):
         ("scratch", 0, 16, 512),
         ("registers", 100, 110, 256),
         ("spills", 0, 0, 3),
+        ("instructions", 50_000, 52_000, 90_000),
     ],
 )
 def test_growth_is_shown_and_fails_nothing(tmp_path, metric, before, noise, grown):
@@ -196,8 +198,8 @@ def test_hostile_text_stays_text(tmp_path):
     boundary = dict.fromkeys(["before", "after"], HOSTILE) | {"compare_url": "javascript:alert(1)"}
     everywhere = dict.fromkeys(["diagnosis", "reason", "target", "iree", "since"], HOSTILE)
     hostile = row(HOSTILE, "regressed", flags=[HOSTILE], boundary=boundary, **everywhere)
-    trouble = [{"repro": HOSTILE, "message": HOSTILE}]
-    file = write(tmp_path / "r.json", hostile, faults=trouble, departures=trouble, suite=HOSTILE)
+    faults = [{"repro": HOSTILE, "message": HOSTILE}]
+    file = write(tmp_path / "r.json", hostile, faults=faults, departures=faults, suite=HOSTILE)
     done = report(tmp_path, file)
     script = "<script>document.title='taken'</script>"
     summary, page = rendered(done["md"]), Parsed(done["html"])
@@ -216,7 +218,8 @@ def test_any_text_survives_a_table_cell(text):
 
 
 def test_a_thousand_causes_fit_a_job_summary(tmp_path):
-    rows = [row(f"r{n}", "regressed", diagnosis=f"error {n}\n" + "é<" * 900) for n in range(1000)]
+    words = map("".join, itertools.product("abcdefghij", repeat=3))  # Numbers tell no causes apart.
+    rows = [row(word, "regressed", diagnosis=f"error: {word}\n" + "é<" * 900) for word in words]
     done = report(tmp_path, write(tmp_path / "r.json", *rows))
     assert len(done["md"].encode()) < 1 << 20
     assert done["md"].startswith("# ❌ 1000 repros regressed") and "left out" in done["md"]
@@ -226,10 +229,13 @@ def test_a_thousand_causes_fit_a_job_summary(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"format": 1, "resul', "line 1 column 15"),
-        ('{"format": 1, "changes": []}', "no list 'results'"),
+        ('{"format": 1, "resul', "truncated"),
+        ('{"format": 1, "changes": []}', "missing required field `results`"),
         ('{"format": 2, "results": []}', "upgrade"),
-        (json.dumps({"format": 1, "results": [row("a"), row("b", "odd")]}), "results[1].status"),
+        (
+            json.dumps({"format": 1, "results": [row("a"), row("b", "odd")]}),
+            "results[1]: Invalid enum value 'odd' - at `$.status`",
+        ),
         (json.dumps({"format": 1, "results": [{"repro": "a"}]}), "results[0]"),
         (json.dumps({"format": 1, "results": [], "shards": shard(4)}), "no shard 4/3"),
     ],

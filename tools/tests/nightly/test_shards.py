@@ -57,7 +57,7 @@ def test_shards_add_up_though_one_has_no_job(project, tmp_path):
     assert (suite.get("tests"), suite.get("failures")) == ("1", "1")
     assert "<script>" in suite.find("testcase[@classname='fails']/failure").text
     whole = report(tmp_path, *files)
-    assert whole.code == 1 and "2 results: 1 ok, 1 regressed" in whole.text
+    assert whole.code == 1 and "2 results: 1 ok, 1 fails" in whole.text
     assert "no results from 3/3" in report(tmp_path, *files[:2]).text
 
 

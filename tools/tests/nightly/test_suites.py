@@ -12,13 +12,16 @@ from support import IDENTITY, ROOT, reference
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("target = ['cpu']", "unknown key 'target'"),
-        ("targets = 'cpu'", "key 'targets': expected a list of strings"),
+        ("target = ['cpu']", "Object contains unknown field `target`"),
+        ("targets = 'cpu'", "Expected `array | null`, got `str` - at `$.targets`"),
         ("[[lane]]\n[[lane]]\ntargets = ['tpu']", "lane 2: key 'targets': unknown target 'tpu'"),
-        ("[[lane]]\nlive-torch = true", "lane 1: unknown key 'live-torch'"),
-        ("triage-seconds = true", "key 'triage-seconds': expected a whole number"),
-        ("live-torch = 'yes'", "key 'live-torch': expected true or false"),
-        ("iree = []", "key 'iree': the list is empty"),
+        (
+            "[[lane]]\nlive-torch = true",
+            "Object contains unknown field `live-torch` - at `$.lane[0]`",
+        ),
+        ("triage-seconds = true", "Expected `int`, got `bool` - at `$.triage-seconds`"),
+        ("live-torch = 'yes'", "Expected `bool`, got `str` - at `$.live-torch`"),
+        ("iree = []", "Expected `array` of length >= 1 - at `$.iree`"),
         ("iree = ['newest']", "key 'iree'"),
         ("paths = ['nowhere']", "key 'paths'"),
         ("flags = ['O3']", "key 'flags'"),

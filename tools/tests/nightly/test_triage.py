@@ -6,14 +6,9 @@ from dataclasses import replace
 
 from made_up_results import report
 
-from iree_regress.evaluation.session import Session
-from iree_regress.nightly.follow_up import follow_up
-from iree_regress.records.baseline import Baseline
+from iree_regress.nightly.whole_run import RunOptions, perform_run
 from iree_regress.records.record import load_record
 from iree_regress.repro.corpus import load_repro
-from iree_regress.running.jobs import plan_jobs, resolve_lanes
-from iree_regress.running.runner import Run, run_jobs
-from iree_regress.running.suites import Lane, Suite
 from iree_regress.toolchain.releases import COMMITS
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version
@@ -81,16 +76,14 @@ def test_each_kind_of_finding_gets_its_own_boundary_or_the_reason_for_none(proje
     assert f"triage: no change found: on none and this machine, {FIRST} is bad" in ran.out
     assert "triage: not bisected: no record or baseline" in ran.out
     [late] = (row for row in ran.results if row["repro"] == "late")
-    assert late["next_steps"][0].endswith(f"late.mlir --old {FIRST} --new {THIRD} --like {THIRD}")
+    assert late["next_steps"][0].endswith(f"late.mlir --old {SECOND} --new {THIRD} --like {THIRD}")
 
 
 def test_a_spent_budget_is_told_and_leaves_the_finding_for_the_next_night(project):
     path = project.add("late", f"// RUN: {only_on(FIRST)}\n")
     project.cli("history", "late", "--iree", FIRST, "--record")
-    run = Run(*plan_jobs(resolve_lanes(Suite(), [Lane((str(path),), iree=(SECOND,))])))
-    with Session() as session:
-        run_jobs(run, session, 1)
-        [row] = follow_up(run, session, Baseline(), [], 1e-12).findings
+    options = RunOptions(paths=[str(path)], iree=[SECOND], triage_seconds=1e-12)
+    [row] = perform_run(options).results.findings
     assert "for triage were spent" in str(row.boundary) and not row.boundary.settled
 
 

@@ -17,15 +17,15 @@ function searchText(row) {
 
 function applyFilters() {
   const words = byId("words").value.toLowerCase().split(/\s+/).filter(Boolean);
-  const [status, lane, proof] = ["status", "lane", "proof"].map((id) => byId(id).value);
-  const variants = byId("variants").checked || lane || status;
+  const [status, variant, proof] = ["status", "variant", "proof"].map((id) => byId(id).value);
+  const withMinor = byId("variants").checked || variant || status;
   let shown = 0;
   for (const repro of matrix.tBodies) {
     for (const row of repro.rows) {
       row.hidden = !(
-        (variants || !("minor" in row.dataset)) &&
+        (withMinor || !("minor" in row.dataset)) &&
         (!status || row.dataset.statuses.split(" ").includes(status)) &&
-        (!lane || row.cells[1].textContent === lane) &&
+        (!variant || row.cells[1].textContent === variant) &&
         (!proof || repro.dataset.proof === proof) &&
         words.every((word) => searchText(row).includes(word))
       );

@@ -1,6 +1,5 @@
 """A whole bisection: each stage in turn, for as long as there is time."""
 
-import shlex
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -13,23 +12,34 @@ from iree_regress.bisecting.clone import private_clone
 from iree_regress.bisecting.findings import Bisection, Change
 from iree_regress.bisecting.narrowing import OUT_OF_TIME
 from iree_regress.bisecting.nightly_stage import Nightlies
+from iree_regress.bisecting.probe import Query
 from iree_regress.bisecting.prober import Prober
-from iree_regress.bisecting.timeline import line_between
+from iree_regress.bisecting.timeline import line_between, revision_ends, toolchain_line
 from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
 from iree_regress.failures.failure import Outcome
 from iree_regress.repro.repro import Repro
-from iree_regress.running.targets import fixed_chip
+from iree_regress.running.jobs import check_flags, with_absolute_path
+from iree_regress.running.targets import fixed_chip, targets_for, with_a_bug_line
 from iree_regress.system.faults import Fault
-from iree_regress.system.suggestions import shown_path
+from iree_regress.system.suggestions import command_line
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 
 
-class Stage(StrEnum):
+class SearchStage(StrEnum):
     RELEASE = "release"
     NIGHTLY = "nightly"
     COMMIT = "commit"
+
+
+@dataclass(frozen=True)
+class Ends:
+    """As the command line names them. `toolchains` are swept in place of `old` and `new`."""
+
+    old: str | None
+    new: str | None
+    toolchains: Sequence[str] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,9 +48,31 @@ class Method:
     latest: bool = False
     """With `quick`: the last change between releases, where there may be several."""
     workers: int = 1
-    last_stage: Stage = Stage.COMMIT
+    last_stage: SearchStage = SearchStage.COMMIT
     build: Build | None = None
     """None takes each commit's packages from IREE's CI."""
+
+
+def bisect(bisection: Bisection, query: Query, ends: Ends, method: Method) -> None:
+    """What the command does. It fills `bisection`, which has its findings if this is stopped."""
+    repro, build = bisection.repro, method.build
+    targets = targets_for(repro, query.targets)
+    flags = tuple(map(with_absolute_path, query.flags))
+    revisions = revision_ends(build.repository, ends.old, ends.new) if build else None
+    line = [] if revisions else toolchain_line(ends.toolchains, ends.old, ends.new)
+    check_flags(flags, line)
+    with query.session(targets) as session:
+        if not query.targets and not query.like:
+            targets = with_a_bug_line(repro, targets, session)
+        if line:
+            chips = (fixed_chip(repro, target, line[-1], flags, session) for target in targets)
+            targets = list(dict.fromkeys(chips))
+        targets, likes = query.examples(repro, targets, flags, session)
+        prober = Prober(repro, flags, session, likes)
+        if build and revisions:
+            _search_revisions(bisection, prober, build, revisions, targets)
+        else:
+            _search_toolchains(bisection, prober, line, targets, method)
 
 
 def find_boundary(
@@ -62,19 +94,19 @@ def find_boundary(
     """
     target = fixed_chip(repro, target, new, flags, session)
     likes = {target.family: like} if like and like.outcome is not Outcome.PASS else {}
-    words = ["iree-regress", "bisect", shown_path(repro.path)]
-    words += ["--old", old.spec, "--new", new.spec]
+    options = ["--old", old.spec, "--new", new.spec]
     for example in likes.values():
-        words += ["--like", (old if example.iree == old.version.name else new).spec]
-    words += [*["--target", str(target)] * (not repro.plain), *(f"--flag={f}" for f in flags)]
-    bisection = Bisection(repro, shlex.join(words))
+        options += ["--like", (old if example.iree == old.version.name else new).spec]
+    named = [] if repro.plain else [target]
+    command = command_line("bisect", repro.path, targets=named, flags=flags, options=options)
+    bisection = Bisection(repro, command)
     prober = Prober(repro, flags, session, likes, seconds, known)
     method = Method(quick=True, latest=True)
-    search_toolchains(bisection, prober, line_between(old, new), [target], method)
+    _search_toolchains(bisection, prober, line_between(old, new), [target], method)
     return bisection
 
 
-def search_toolchains(
+def _search_toolchains(
     bisection: Bisection,
     prober: Prober,
     line: Sequence[Toolchain],
@@ -85,9 +117,9 @@ def search_toolchains(
     bisection.flaky = prober.flaky
     with ExitStack() as stack:
         stages: list[Callable[[Change], Change]] = []
-        if method.last_stage is not Stage.RELEASE:
+        if method.last_stage is not SearchStage.RELEASE:
             stages.append(Nightlies(prober).narrow)
-        if method.last_stage is Stage.COMMIT:
+        if method.last_stage is SearchStage.COMMIT:
             builder = None
             if method.build:
                 clone = stack.enter_context(private_clone(method.build.repository))
@@ -107,7 +139,7 @@ def search_toolchains(
     _finish(bisection, prober)
 
 
-def search_revisions(
+def _search_revisions(
     bisection: Bisection, prober: Prober, build: Build, ends: tuple[str, str], targets: list[Target]
 ) -> None:
     """Fills `bisection` from builds alone, between two commits of the repository."""
@@ -115,6 +147,7 @@ def search_revisions(
     old, new = ends
     if build.repository.merge_base(old, new) == new:
         raise Fault(f"--new ({new[:12]}) has no commit that --old ({old[:12]}) lacks")
+    build.repository.check_history(old, new)
     with private_clone(build.repository) as clone:
         git_stage.search_revisions(bisection, Builder(prober, build, clone, targets), old, new)
     _finish(bisection, prober)
