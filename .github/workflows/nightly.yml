@@ -26,19 +26,27 @@ jobs:
     outputs:
       version: ${{ steps.newest.outputs.version }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: ./.github/actions/set-up
       - id: newest
         shell: bash
         run: iree-regress toolchains fetch "$IREE" | sed 's/ .*//; s/^/version=/' >> "$GITHUB_OUTPUT"
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: ~/.cache/iree-regress/toolchains
           key: night-toolchains-${{ steps.newest.outputs.version }}
       - name: Fetch the toolchain of the gfx940 lane
         run: iree-regress toolchains fetch 3.2.0
+      # The newest baseline is copied to a key of this run, which has no attempt in it. So a re-run
+      # gets that one again, and not the one that the first attempt saved.
+      - run: mkdir baseline
+      - uses: actions/cache@v6
+        with:
+          path: baseline
+          key: start-of-night-${{ github.run_id }}
+          restore-keys: baseline-
 
   shard:
     needs: toolchains
@@ -49,21 +57,21 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: ./.github/actions/set-up
         with:
           install: .[torch]
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: ~/.cache/iree-regress/toolchains
           key: night-toolchains-${{ needs.toolchains.outputs.version }}
       - run: mkdir baseline
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: baseline
-          key: baseline-${{ github.run_id }}-${{ github.run_attempt }}
+          key: start-of-night-${{ github.run_id }}
           restore-keys: baseline-
       - run: >-
           iree-regress run --suite nightly --iree "$VERSION" --shard "$SHARD" --baseline baseline
@@ -74,7 +82,7 @@ jobs:
           # With this secret, triage narrows a boundary from two nightlies to a commit.
           GITHUB_TOKEN: ${{ secrets.IREE_ARTIFACTS_TOKEN }}
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: results-${{ matrix.shard }}
           path: results
@@ -87,17 +95,17 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: ./.github/actions/set-up
       - run: mkdir baseline results
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: baseline
-          key: baseline-${{ github.run_id }}-${{ github.run_attempt }}
+          key: start-of-night-${{ github.run_id }}
           restore-keys: baseline-
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: results-*
           path: results
@@ -105,14 +113,14 @@ jobs:
           iree-regress report results --baseline baseline --save-baseline baseline/nightly.json
           --markdown "$GITHUB_STEP_SUMMARY" --html report/index.html --json report/results.json
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: report
           path: report
           overwrite: true
-      # A trial of some other version must not become what tomorrow is held against.
+      # A trial of some other version must not become what tomorrow is compared with.
       - if: ${{ !cancelled() && github.event_name == 'schedule' }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: baseline
           key: baseline-${{ github.run_id }}-${{ github.run_attempt }}
@@ -124,10 +132,10 @@ jobs:
     runs-on: [self-hosted, "${{ vars.MI300_RUNNER }}"]
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: python -m venv .venv && .venv/bin/pip install -c constraints.txt '.[torch]'
@@ -141,7 +149,7 @@ jobs:
           .venv/bin/iree-regress report mi300/results.json
           --markdown "$GITHUB_STEP_SUMMARY" --html mi300/index.html
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: mi300
           path: mi300

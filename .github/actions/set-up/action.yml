@@ -9,11 +9,15 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-python@v5
+    - uses: actions/setup-python@v7
       with:
         python-version: "3.11"
-        cache: pip
-        cache-dependency-path: constraints.txt
+    # A hosted runner has 14 GB of disk, and torch's default build takes much of that.
+    - name: Bound what stays on disk
+      shell: bash
+      run: |
+        echo IREE_REGRESS_CACHE_LIMIT=3GB >> "$GITHUB_ENV"
+        echo PIP_NO_CACHE_DIR=1 >> "$GITHUB_ENV"
     - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends llvm-19-tools
       shell: bash
     - run: pip install -c constraints.txt "$REQUIREMENT"
