@@ -12,7 +12,7 @@ from iree_regress.evaluation.session import Session
 from iree_regress.linting.corpus import twins
 from iree_regress.records.ranges import version_ranges
 from iree_regress.records.record import Record
-from iree_regress.records.recording import record_results, record_values
+from iree_regress.records.recording import record_results
 from iree_regress.repro.corpus import find_repros, load_all
 from iree_regress.repro.repro import Repro
 from iree_regress.running.jobs import Matrix
@@ -48,7 +48,6 @@ class Sweep:
         return repro, run
 
     def _run(self, repro: Repro) -> Run:
-        record_values([repro])
         notice(f"sweeping {version_ranges(toolchain.version for toolchain in self.toolchains)}")
         matrix = Matrix(None, frozenset(), list(self.targets), list(self.toolchains), ())
         run = Run(list(matrix.jobs(repro, Record())))

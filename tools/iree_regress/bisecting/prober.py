@@ -11,6 +11,7 @@ from pathlib import Path
 from iree_regress.bisecting.findings import Change, Flake, Point
 from iree_regress.bisecting.verdict import Verdict, reason, verdict_of
 from iree_regress.evaluation import cache
+from iree_regress.evaluation.command_reads import possible_reads
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
@@ -19,7 +20,9 @@ from iree_regress.records.result_json import result_from_json, result_to_json
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.recipe import Recipe, recipe_for
 from iree_regress.repro.repro import Repro
+from iree_regress.system.faults import Fault
 from iree_regress.system.files import digest_of, write_atomically
+from iree_regress.system.reads import Reads
 from iree_regress.system.settings import cache_folder
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
@@ -49,14 +52,15 @@ class Prober:
         self.repro, self.flags, self.session, self.likes = repro, tuple(flags), session, likes
         self.known = known
         self.flaky: list[Flake] = []
+        reads = _reads_of(repro, self.flags)
         search = digest_of(
             cache.package_digest(),
-            cache.repro_state(repro, self.flags),
+            (cache.repro_state(repro), reads.states),
             (self.flags, session.filecheck.identity, sorted(session.features), session.devices),
             {family: like.fingerprint.bug for family, like in likes.items()},
             known and known.fingerprint.bug,
         )
-        self.journal = Journal(search, resume=session.use_cache)
+        self.journal = Journal(search, resume=session.use_cache and not reads.unknown)
         self._deadline = None if seconds is None else time.monotonic() + seconds
         self._runs: dict[tuple[str, str, Target], list[Point]] = {}
 
@@ -164,3 +168,13 @@ class Journal:
 
     def _path(self, key: object) -> Path:
         return self._folder / f"{digest_of(key)}.json"
+
+
+def _reads_of(repro: Repro, flags: Sequence[str]) -> Reads:
+    from iree_regress.reference.oracle import expected_values
+
+    reads = possible_reads(repro, flags)
+    for reference in repro.references:
+        with suppress(Fault):  # The evaluation reports it, if it needs this reference.
+            reads |= expected_values(repro, reference).reads
+    return reads

@@ -2,7 +2,9 @@
 
 import itertools
 import sys
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -14,8 +16,9 @@ from iree_regress.evaluation.session import Session
 from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.records.ranges import history_lines
 from iree_regress.records.record import Entry, Record, in_order
-from iree_regress.records.recording import record_results, record_values
-from iree_regress.records.verifying import departure_from_record, departures_from_torch
+from iree_regress.records.recording import Snapshot, record_results, take_snapshots
+from iree_regress.records.results_file import JobFault
+from iree_regress.records.verifying import departures_from_torch, difference_from_record
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.repro.repro import Repro
 from iree_regress.running.jobs import plan_jobs, resolve_lanes
@@ -26,6 +29,7 @@ from iree_regress.running.wording import tally
 from iree_regress.system.faults import Fault
 from iree_regress.system.formats import write_json
 from iree_regress.system.parallel import default_workers
+from iree_regress.system.reads import Reads
 
 
 @click.command("history")
@@ -43,7 +47,7 @@ from iree_regress.system.parallel import default_workers
 @click.option(
     "--accept", is_flag=True, help="Record even where the newest pass turns into a failure."
 )
-@click.option("--verify", is_flag=True, help="Hold golden/ against a fresh run and live torch.")
+@click.option("--verify", is_flag=True, help="Compare golden/ with a fresh run and live torch.")
 def command(
     paths: tuple[str, ...],
     targets: tuple[str, ...],
@@ -78,7 +82,7 @@ def command(
                 raise Fault(
                     f"{toolchain.spec} is not a release or a nightly, so it is never recorded"
                 )
-        record_values(repros)
+    snapshots = take_snapshots(repros) if record else {}
     with Session(use_cache=not (no_cache or verify), devices=choice) as session:
         run_jobs(run, session, workers or default_workers())
     if verify:
@@ -86,14 +90,20 @@ def command(
     if json_file:
         write_json(json_file, results_of(run).to_json())
     findings = []
+    planned = Counter(job.path for job in run.jobs)
     for _, group in itertools.groupby(run.assessed, lambda pair: pair[0].path):
         jobs, assessments = zip(*group, strict=True)
         repro, results = jobs[0].repro, [assessment.result for assessment in assessments]
         _show(repro, results)
         if verify:
             findings += _verify(repro, jobs[0].record, results)
-        elif record and len(jobs) == sum(job.path == repro.path for job in run.jobs):
-            findings += _record(repro, results, accept)
+        elif record and len(jobs) == planned[repro.path]:
+            before = snapshots[repro.path]
+            before = replace(before, reads=before.reads | session.reads.get(repro.path, Reads()))
+            try:
+                findings += _record(repro, results, before, accept)
+            except Fault as fault:  # The other repros are recorded all the same.
+                run.faults.append(JobFault(repro.id, str(fault)))
         elif record:
             say(f"{repro.id}: not recorded, since some of its jobs did not finish")
     if verify and not run.interrupted:
@@ -108,8 +118,8 @@ def command(
 
 
 def _show(repro: Repro, results: Sequence[Result]) -> None:
-    lanes = Record(entries=in_order(list(map(Entry.of, results)))).variants()
-    for (target, flags), entries in lanes.items():
+    variants = Record(entries=in_order(list(map(Entry.of, results)))).variants()
+    for (target, flags), entries in variants.items():
         say(" ".join([repro.id, "on", target, *flags]))
         for line in history_lines(entries):
             say(f"  {line}")
@@ -119,9 +129,11 @@ def _place(repro: Repro, result: Result) -> str:
     return f"{repro.id} [{result.target} {result.iree}]"
 
 
-def _record(repro: Repro, results: Sequence[Result], accept: bool) -> list[str]:
-    hidden = record_results(repro, results, accept=accept)
-    if not hidden:
+def _record(repro: Repro, results: Sequence[Result], before: Snapshot, accept: bool) -> list[str]:
+    hidden = record_results(repro, results, before, accept=accept)
+    if not any(result.recordable for result in results):
+        say(f"{repro.id}: not recorded, since this machine can run none of its jobs")
+    elif not hidden:
         say(f"recorded in {repro.golden('.json')}")
     return [
         f"{_place(repro, result)}: not recorded: {result.outcome} would take the place of the "
@@ -131,12 +143,12 @@ def _record(repro: Repro, results: Sequence[Result], accept: bool) -> list[str]:
 
 
 def _verify(repro: Repro, record: Record, results: Sequence[Result]) -> list[str]:
-    departures = ((result, departure_from_record(result, record)) for result in results)
-    return [f"{_place(repro, result)}: {text}" for result, text in departures if text]
+    differences = ((result, difference_from_record(result, record)) for result in results)
+    return [f"{_place(repro, result)}: {text}" for result, text in differences if text]
 
 
 def _verify_values(repros: Sequence[Repro]) -> list[str]:
     if not torch_version():
-        say("torch is not installed, so stored values were not held against it", err=True)
+        say("torch is not installed, so stored values were not compared with it", err=True)
         return []
     return [f"{repro.id}: {text}" for repro, text in departures_from_torch(repros)]

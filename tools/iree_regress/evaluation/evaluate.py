@@ -1,5 +1,6 @@
 """evaluate(repro, target, toolchain) -> Result: the one path that every command takes."""
 
+import sys
 from collections.abc import Sequence
 
 from iree_regress.evaluation import cache
@@ -38,7 +39,11 @@ def evaluate(
         plan = make_plan(repro, target, toolchain, flags, session)
         if session.devices.requires(plan.target):  # A skip must not hide that there is none.
             plan.executor()
-        return ruled_out(plan) or judge(plan, _recalled_or_observed(plan, fresh))
+        if skipped := ruled_out(plan):
+            return skipped
+        observation = _recalled_or_observed(plan, fresh)
+        session.note_reads(repro.path, observation.reads)
+        return judge(plan, observation)
     except OSError as error:
         place = f" ({error.filename})" if error.filename else ""
         raise Fault(f"{repro.id}: {error.strerror or error}{place}") from None
@@ -50,7 +55,7 @@ def _recalled_or_observed(plan: Plan, fresh: bool) -> Observation:
         return observe(plan, executor)
     key = digest_of(
         cache.package_digest(),
-        cache.repro_state(plan.repro, plan.flags),
+        (cache.repro_state(plan.repro), sys.executable),
         (plan.requested, plan.target, plan.flags, plan.toolchain.identity),
         executor.reason if isinstance(executor, NotRun) else executor.identity,
         (session.filecheck.identity if plan.recipe.runs else "", sorted(session.features)),

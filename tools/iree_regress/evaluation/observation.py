@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from iree_regress.failures.failure import Failure
+from iree_regress.system.reads import Reads
 
 
 @dataclass(frozen=True)
@@ -18,10 +19,13 @@ class Observation:
     """Why this machine cannot install the repro's PACKAGES, so that nothing was tried."""
     unknown_flag: str = ""
     """One of the run's extra flags that the toolchain does not take."""
+    reads: Reads = field(default_factory=Reads)
+    """What the reference, the RUN and INPUT lines and the flags read, besides the repro."""
     seconds: float = 0.0
     kept: str = ""
     cached: bool = False
 
     @property
     def may_be_cached(self) -> bool:
-        return not self.uninstallable and not any(failure.timeout for failure in self.failures)
+        timed_out = any(failure.timeout for failure in self.failures)
+        return not self.uninstallable and not timed_out and self.reads.are_current()

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from iree_regress.evaluation import cache
+from iree_regress.evaluation.command_reads import command_reads, linked_objects
 from iree_regress.evaluation.compile import compile_program
 from iree_regress.evaluation.limits import check_limits
 from iree_regress.evaluation.observation import Observation
@@ -25,6 +25,7 @@ from iree_regress.execution.executor import Executor, NotRun
 from iree_regress.failures.failure import Failure
 from iree_regress.system.faults import Fault
 from iree_regress.system.process import command_line
+from iree_regress.system.reads import Reads
 
 # What needs numpy is imported late: lit tests and cached results do without it.
 if TYPE_CHECKING:
@@ -36,6 +37,9 @@ def observe(plan: Plan, executor: Executor | NotRun) -> Observation:
     values = None
     if recipe.reference and isinstance(executor, Executor):
         values = _values(plan, recipe.reference)
+    commands = [*filter(None, [recipe.input]), *recipe.runs.values()]
+    reads = command_reads(plan.repro, commands, (*recipe.flags, *recipe.run_flags, *plan.flags))
+    reads |= linked_objects(plan.repro) | (values.reads if values else Reads())
     with plan.toolchain.open() as programs:
         if not plan.repro.plain and (
             lack := plan.target.missing_from_build(programs, recipe.devices)
@@ -47,11 +51,14 @@ def observe(plan: Plan, executor: Executor | NotRun) -> Observation:
             started = time.monotonic()
             seen = take_steps(work, executor, values)
             _check_disk(work.folder)
+            if work.python_reads.exists():
+                reads |= Reads.from_log(work.python_reads) | Reads.of_variable("PYTHONPATH")
             fails = bool(recipe.unexpected(seen.failures, ran=not seen.not_run))
             work.kept = fails and plan.session.keep_failures
             return replace(
                 seen,
                 metrics=work.metrics,
+                reads=reads,
                 unknown_flag=_unknown_extra_flag(work, seen),
                 seconds=round(time.monotonic() - started, 3),
                 kept=str(work.folder) if work.kept else "",
@@ -108,11 +115,11 @@ def take_steps(
 def _values(plan: Plan, reference: Path) -> "Values":
     from iree_regress.reference.oracle import expected_values
 
-    session = plan.session
-    return session.once(
-        ("values", cache.repro_state(plan.repro, ()), reference),
-        lambda: expected_values(plan.repro, reference, use_cache=session.use_cache),
-    )
+    def find() -> "Values":
+        return expected_values(plan.repro, reference, use_cache=plan.session.use_cache)
+
+    values = plan.session.once(("values", plan.repro.path, reference), find)
+    return find() if values.reads.first_change() else values
 
 
 def _unknown_extra_flag(work: Workspace, seen: Observation) -> str:

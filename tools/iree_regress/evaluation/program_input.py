@@ -50,12 +50,13 @@ def produce_input(work: Workspace) -> Failure | None:
     key = (work.repro.path, work.repro.content_digest, command, work.recipe.packages)
     shared = work.session.scratch / f"input-{digest_of(key)}.mlir"
 
-    def export() -> Failure | None:
+    def export() -> tuple[Failure | None, bytes]:
         failure = _run_input(work, command)
         shutil.copyfile(work.program, shared)
-        return failure
+        return failure, work.python_reads.read_bytes() if work.python_reads.exists() else b""
 
-    failure = work.session.once(key, export)
+    failure, reads = work.session.once(key, export)
+    work.python_reads.write_bytes(reads)
     shutil.copyfile(shared, work.program)
     return failure
 

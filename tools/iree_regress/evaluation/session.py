@@ -1,12 +1,14 @@
 """What the evaluations of one run share."""
 
 import platform
+import threading
 from functools import cached_property
 from pathlib import Path
 
 from iree_regress.evaluation.filecheck import FileCheck, find_filecheck
 from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.reference.installed_torch import torch_version
+from iree_regress.system.reads import Reads
 from iree_regress.system.shared_state import SharedState
 
 
@@ -22,7 +24,14 @@ class Session(SharedState):
         self.devices = devices or DeviceChoice.parse()
         self.use_cache = use_cache
         self.keep_failures = keep_failures
+        self.reads: dict[Path, Reads] = {}
+        """By repro: each file as its evaluations first read it."""
+        self._reads_lock = threading.Lock()
         super().__init__(gate)
+
+    def note_reads(self, repro: Path, reads: Reads) -> None:
+        with self._reads_lock:
+            self.reads[repro] = self.reads.get(repro, Reads()) | reads
 
     @cached_property
     def filecheck(self) -> FileCheck:

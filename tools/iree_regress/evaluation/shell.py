@@ -14,6 +14,7 @@ from iree_regress.failures.output import is_unknown_to_release, messages, raise_
 from iree_regress.repro.substitutions import substitute_shell
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
+from iree_regress.system.reads import watching_environment
 
 _MARKER = "\x1eiree-regress: next line\n"
 # The reader of its pipe went away; LLVM turns that signal into exit 74.
@@ -67,7 +68,7 @@ def run_lines(
         finished = work.run(
             ["bash", script],
             stdout=stdout,
-            env=_environment(work, log),
+            env=_environment(work, log, any("%python" in command for command in commands)),
             timeout=work.recipe.timeout * len(commands),
             alone=alone,
         )
@@ -132,7 +133,7 @@ def _script(commands: list[str], stop_at_failure: bool) -> str:
     return "\n".join([*lines, "exit 0\n"])
 
 
-def _environment(work: Workspace, log: Path) -> dict[str, str]:
+def _environment(work: Workspace, log: Path, runs_python: bool) -> dict[str, str]:
     session = work.session
     shims = session.once(
         ("shims", work.toolchain),
@@ -147,6 +148,10 @@ def _environment(work: Workspace, log: Path) -> dict[str, str]:
     if work.packages:
         env["PYTHONPATH"] = str(work.packages)
         env["PATH"] += f"{os.pathsep}{work.packages / 'bin'}"
+    if runs_python:
+        own = filter(None, [work.folder, work.packages])
+        path = env.get("PYTHONPATH", os.environ.get("PYTHONPATH", ""))
+        env |= watching_environment(work.python_reads, own, work.repro.path.parent, path)
     return env
 
 

@@ -67,6 +67,11 @@ class Workspace(Workdir):
     def isa(self) -> Path:
         return self.folder / "isa.s"
 
+    @property
+    def python_reads(self) -> Path:
+        """The log of what %python read."""
+        return self.folder / "python.reads"
+
     def ir(self, phase: str) -> Path:
         return self.folder / f"{phase}.ir.mlir"
 

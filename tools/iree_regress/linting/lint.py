@@ -7,7 +7,7 @@ from iree_regress.linting import corpus
 from iree_regress.linting.corpus import Problem
 from iree_regress.linting.records import record_problems
 from iree_regress.linting.references import reference_problems
-from iree_regress.records.record import Record, load_record
+from iree_regress.records.record import Record, check_reference_is_there, load_record
 from iree_regress.repro.corpus import find_repros, load_all
 from iree_regress.repro.digests import files_used
 from iree_regress.repro.repro import Repro
@@ -36,6 +36,7 @@ def _repro_problems(repros: Sequence[Repro], named: set[Path]) -> list[Problem]:
     for repro in repros:
         try:
             records[repro.path] = load_record(repro)
+            check_reference_is_there(repro, records[repro.path])
             if repro.path in named:
                 problems += [(repro.path, t) for t in record_problems(repro, records[repro.path])]
         except Fault as fault:

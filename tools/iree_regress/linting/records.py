@@ -19,13 +19,13 @@ def record_problems(repro: Repro, record: Record) -> Iterator[str]:
         yield f"it was edited after it was recorded: {shlex.join(command)}"
         return
     for (target, flags), entries in record.variants().items():
-        lane = ["--target", target] * (not repro.plain) + [f"--flag={flag}" for flag in flags]
+        variant = ["--target", target] * (not repro.plain) + [f"--flag={flag}" for flag in flags]
         if outdated := [entry.version for entry in entries if entry.outdated]:
             releases = version_ranges(outdated)
             again = [word for span in releases.split(", ") for word in ("--iree", span)]
             yield (
                 f"its {target} record is from an earlier text on {releases}: "
-                f"{shlex.join([*command, *lane, *again])}"
+                f"{shlex.join([*command, *variant, *again])}"
             )
     matched = {number for entry in record.entries for number in entry.fingerprint.bugs}
     for number, line in enumerate(repro.named("BUG"), 1):

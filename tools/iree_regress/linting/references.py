@@ -1,15 +1,14 @@
 """Whether a reference is worth comparing with."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from iree_regress.linting.corpus import Problem
 from iree_regress.reference.compare import disagreement
 from iree_regress.reference.installed_torch import torch_version
-from iree_regress.reference.oracle import (
-    GOLDEN_SIZE_LIMIT,
-    live_values,
-    stored_values,
-)
+from iree_regress.reference.oracle import check_tolerance, live_values
+from iree_regress.reference.settings import check_spelling
+from iree_regress.reference.stored import stored_form, stored_values
 from iree_regress.reference.values import Values
 from iree_regress.repro.repro import Repro
 from iree_regress.system.faults import Fault
@@ -25,6 +24,7 @@ def reference_problems(repros: Sequence[Repro], *, use_cache: bool = True) -> It
     for repro, path in numeric:
         try:
             stored[repro.path] = stored_values(repro, path)
+            check_spelling(path)
         except Fault as fault:
             yield repro.path, str(fault)
     first, second = {}, {}
@@ -39,8 +39,12 @@ def reference_problems(repros: Sequence[Repro], *, use_cache: bool = True) -> It
         if broken := next((v for v in (values, again) if isinstance(v, Fault)), None):
             yield repro.path, str(broken)
         elif isinstance(values, Values):
+            try:
+                check_tolerance(path, values)
+            except Fault as fault:
+                yield repro.path, str(fault)
             yield from ((repro.path, text) for text in _value_problems(values, again))
-            if not stored.get(repro.path) and _should_be_stored(repro, values):
+            if not stored.get(repro.path) and _should_be_stored(repro, path, values):
                 yield repro.path, "golden/ lacks the values of its reference: record it again"
 
 
@@ -63,6 +67,6 @@ def is_constant(values: Values) -> bool:
     )
 
 
-def _should_be_stored(repro: Repro, values: Values) -> bool:
+def _should_be_stored(repro: Repro, reference: Path, values: Values) -> bool:
     record = repro.golden(".json")
-    return bool(record and record.exists()) and len(values.to_bytes()) <= GOLDEN_SIZE_LIMIT
+    return bool(record and record.exists() and stored_form(repro, reference, values))

@@ -163,6 +163,21 @@ def load_record(repro: Repro) -> Record:
         ) from None
 
 
+def check_reference_is_there(repro: Repro, record: Record) -> None:
+    """Without it the repro would only be compiled, and pass whatever its values are."""
+    if repro.references or not (values := repro.golden(".npz")):
+        return
+    compared = (Outcome.PASS, Outcome.CHECK, Outcome.WRONG)
+    if values.exists() or any(
+        entry.ran and entry.outcome in compared and not entry.outdated for entry in record.entries
+    ):
+        raise Fault(
+            f"{repro.path}: golden/ shows that it had a reference, and there is no "
+            f"{repro.path.stem}.py or REFERENCE line now. Restore it; to drop it on purpose, "
+            f"delete {values.with_suffix('')}.json and .npz, and record again"
+        )
+
+
 def _distinct(lines: list[_Line], path: Path) -> Iterable[Entry]:
     """A merge may leave a release in two lines, and then neither can be trusted."""
     found: dict[tuple[Variant, Version], tuple[int, Entry]] = {}

@@ -1,35 +1,47 @@
 """Putting results into a record, without hiding a regression."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from iree_regress.evaluation.result import Result
 from iree_regress.failures.failure import Outcome
-from iree_regress.records.record import Entry, Record, in_order, load_record
+from iree_regress.records.record import (
+    Entry,
+    Record,
+    check_reference_is_there,
+    in_order,
+    load_record,
+)
 from iree_regress.records.status import entries_for
-from iree_regress.reference.oracle import live_values, store_values, stored_values
+from iree_regress.reference.compare import disagreement
+from iree_regress.reference.installed_torch import torch_version
+from iree_regress.reference.oracle import live_values
+from iree_regress.reference.stored import may_be_stale, stored_form, stored_values
+from iree_regress.reference.values import Values
 from iree_regress.repro.corpus import check_writable
 from iree_regress.repro.digests import repro_digest
 from iree_regress.repro.repro import Repro
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import write_atomically
 from iree_regress.system.locks import locked
+from iree_regress.system.reads import Reads
 
 
 def hidden_regressions(record: Record, results: Sequence[Result]) -> list[Result]:
-    """The results that would turn a lane's newest pass into a failure."""
+    """The results that would turn a variant's newest pass into a failure."""
     hidden = []
     for result in results:
         new = Entry.of(result)
         entries, _ = entries_for(record, new.target, new.flags)
-        telling = [entry for entry in entries if entry.outcome is not Outcome.UNSUPPORTED]
+        supported = [entry for entry in entries if entry.outcome is not Outcome.UNSUPPORTED]
         if new.outcome.needs_device:  # A module that was never run has not passed its run.
-            telling = [entry for entry in telling if not entry.not_run]
-        passes = [entry for entry in telling if entry.outcome is Outcome.PASS]
+            supported = [entry for entry in supported if not entry.not_run]
+        passes = [entry for entry in supported if entry.outcome is Outcome.PASS]
         if not passes or new.outcome is Outcome.PASS or result.skip:
             continue
         replaces_it = new.version == passes[-1].version
-        follows_it = new.version > passes[-1].version and passes[-1] is telling[-1]
+        follows_it = new.version > passes[-1].version and passes[-1] is supported[-1]
         if replaces_it or (follows_it and new.outcome.is_failure):
             hidden.append(result)
     return hidden
@@ -56,43 +68,81 @@ def merged(
     return Record(digest, in_order(list(entries.values())), seconds, record.path)
 
 
-def record_results(
-    repro: Repro, results: Sequence[Result], *, accept: bool = False
-) -> list[Result]:
-    """Write them to golden/. If some need `accept`, nothing is written, and those are returned."""
-    assert repro.corpus
-    check_writable(repro.corpus)
-    if repro.edited:
-        raise Fault(f"{repro.path} was edited while it ran, so it is not recorded: run it again")
-    results = [result for result in results if result.recordable]
-    with locked(repro.corpus / "repros"):
-        record = load_record(repro)
-        if not accept and (hidden := hidden_regressions(record, results)):
-            return hidden
-        if results:
-            assert record.path
-            new = merged(record, results, repro_digest(repro), accept=accept)
-            write_atomically(record.path, new.to_text())
-    return []
+@dataclass(frozen=True)
+class Snapshot:
+    """A repro and its reference's values, from before the run that is to be recorded."""
+
+    digest: str
+    values: bytes | None = None
+    """What golden/NAME.npz is to hold."""
+    reads: Reads = field(default_factory=Reads)
+    values_changed: bool = False
+    """The stored ones were different, so the record's entries come of other expectations."""
 
 
-def record_values(repros: Sequence[Repro]) -> None:
-    """Store torch's values, where golden/ lacks them or has them from another reference."""
+def take_snapshots(repros: Sequence[Repro]) -> dict[Path, Snapshot]:
+    """Runs each reference whose stored values are missing or out of date. Writes nothing."""
     for repro in repros:
         if not repro.corpus:
             raise Fault(f"{repro.path} is not in a repros/ folder, so it has no record")
         check_writable(repro.corpus)
-    lacking = [repro for repro in repros if not _has_values(repro)]
-    live = live_values([repro.references[0] for repro in lacking if repro.references])
-    for repro in lacking:
-        values = live[repro.references[0]] if repro.references else None
-        if isinstance(values, Fault):
+    snapshots = {repro.path: Snapshot(repro_digest(repro)) for repro in repros}
+    lacking = []
+    for repro in repros:
+        if not (golden := repro.golden(".npz")) or not repro.references:
+            continue
+        stored = stored_values(repro, repro.references[0])
+        if stored and not (torch_version() and may_be_stale(stored, repro.references[0])):
+            digest = snapshots[repro.path].digest
+            snapshots[repro.path] = Snapshot(digest, golden.read_bytes(), stored.reads)
+        else:
+            lacking.append((repro, golden))
+    live = live_values([repro.references[0] for repro, _ in lacking])
+    for repro, golden in lacking:
+        if isinstance(values := live[repro.references[0]], Fault):
             raise values
-        store_values(repro, values)
+        snapshots[repro.path] = Snapshot(
+            snapshots[repro.path].digest,
+            stored_form(repro, repro.references[0], values),
+            values.reads | Reads.of_paths([golden]),
+            golden.exists() and bool(disagreement(Values.read(golden), values)),
+        )
+    return snapshots
 
 
-def _has_values(repro: Repro) -> bool:
-    try:
-        return bool(repro.references and stored_values(repro, repro.references[0]))
-    except Fault:
-        return False
+def record_results(
+    repro: Repro,
+    results: Sequence[Result],
+    before: Snapshot | None = None,
+    *,
+    accept: bool = False,
+) -> list[Result]:
+    """Write the record and the values. Results that need `accept` are returned, and then nothing
+    is written."""
+    before = before or take_snapshots([repro])[repro.path]
+    results = [result for result in results if result.recordable]
+    assert repro.corpus
+    with locked(repro.corpus / "repros"):
+        golden = repro.golden(".npz")
+        assert golden
+        # Another process may have recorded the same values meanwhile.
+        is_stored = (golden.read_bytes() if golden.exists() else None) == before.values
+        changed = before.reads.first_change(but=golden if is_stored else None)
+        if changed or repro.edited or repro_digest(repro) != before.digest:
+            what = changed or f"{repro.path}, or a file that it names,"
+            raise Fault(f"{what} was edited while it ran, so it is not recorded: run it again")
+        record = load_record(repro)
+        check_reference_is_there(repro, record)
+        if not accept and (hidden := hidden_regressions(record, results)):
+            return hidden
+        if not results:
+            return []
+        assert record.path
+        old = replace(record, digest="") if before.values_changed else record
+        # The record first: after a kill, values that do not fit the reference are only passed over.
+        write_atomically(record.path, merged(old, results, before.digest, accept=accept).to_text())
+        if before.values is None:
+            golden.unlink(missing_ok=True)
+        elif not is_stored:
+            write_atomically(golden, before.values)
+    return []

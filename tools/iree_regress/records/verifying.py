@@ -1,4 +1,4 @@
-"""Holding golden/ against a fresh run and against live torch."""
+"""Comparing golden/ with a fresh run and with live torch."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,18 +6,19 @@ from iree_regress.evaluation.result import Result
 from iree_regress.records.record import Record
 from iree_regress.records.status import assess, fails_as_recorded
 from iree_regress.reference.compare import disagreement
-from iree_regress.reference.oracle import live_values, stored_values
+from iree_regress.reference.oracle import live_values
+from iree_regress.reference.stored import stored_values
 from iree_regress.repro.repro import Repro
 from iree_regress.system.faults import Fault
 
 
-def departure_from_record(result: Result, record: Record) -> str:
+def difference_from_record(result: Result, record: Record) -> str:
     """Empty if the record is right, or this machine cannot tell."""
-    lane = record.variant(result.requested, result.flags)
-    entry = next((entry for entry in lane if entry.version.name == result.iree), None)
+    entries = record.variant(result.requested, result.flags)
+    entry = next((entry for entry in entries if entry.version.name == result.iree), None)
     if result.skip and not result.recordable:
         return ""
-    if not lane:
+    if not entries:
         return f"{result.outcome}, but there is no record"
     if not entry or (entry.executed and result.not_run) or entry.emulated != result.emulated:
         assessment = assess(result, record)

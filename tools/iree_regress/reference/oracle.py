@@ -6,80 +6,100 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
-from iree_regress.reference.compare import zeros_would_pass
+import msgspec
+
+from iree_regress.reference.compare import disagreement, zeros_would_pass
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.settings import check_spelling
+from iree_regress.reference.stored import may_be_stale, stored_values
 from iree_regress.reference.values import Values
-from iree_regress.repro.digests import reference_digest
+from iree_regress.repro.digests import reference_digest, with_named_files
 from iree_regress.repro.repro import Repro
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
-from iree_regress.system.files import digest_of, write_atomically
+from iree_regress.system.files import digest_of, file_digest, write_atomically
+from iree_regress.system.reads import Reads
 from iree_regress.system.settings import cache_folder
 
-GOLDEN_SIZE_LIMIT = 256_000
 _SECONDS_PER_REFERENCE = 600
+_LARGEST_CACHED = 64 << 20
 
 
-def stored_values(repro: Repro, reference: Path) -> Values | None:
-    """None where golden/ has none, or they are from another text of the reference."""
-    golden = repro.golden(".npz")
-    if not golden or not golden.is_file():
-        return None
-    values = Values.read(golden)
-    return values if values.reference == reference_digest(reference) else None
+def expected_values(repro: Repro, reference: Path, *, use_cache: bool = True) -> Values:
+    check_spelling(reference)
+    looked_at = Reads.of_paths(
+        [*filter(None, [repro.golden(".npz")]), *with_named_files([reference])]
+    )
+    values = stored_values(repro, reference)
+    if not values or (torch_version() and may_be_stale(values, reference)):
+        live = live_values([reference], use_cache=use_cache)[reference]
+        if isinstance(live, Fault):
+            raise live
+        agrees = values and not disagreement(values, live)
+        values = replace(values, reads=live.reads) if values and agrees else live
+        looked_at |= Reads.of_variable("PYTHONPATH")
+    check_tolerance(reference, values)
+    return replace(values, reads=looked_at | values.reads)
+
+
+def check_tolerance(reference: Path, values: Values) -> None:
+    if subject := zeros_would_pass(values):
+        raise Fault(
+            f"{reference}: TOLERANCE is so wide that zeros would pass for {subject}: "
+            f'narrow it, or give it by subject, as in {{"{subject}": (rtol, atol)}}'
+        )
 
 
 def live_values(
     references: Sequence[Path], *, use_cache: bool = True, seed: int = 0
 ) -> dict[Path, Values | Fault]:
     """Run references in one import of torch. `seed` is torch's global seed before each."""
-    if not (version := torch_version()):
+    if not torch_version():
         hint = "install it with `pip install torch`"
         return {r: Fault(f"{r} has to be run, which needs torch: {hint}") for r in references}
     digests = {reference: reference_digest(reference) for reference in references}
-    memos = {
-        reference: cache_folder() / "values" / f"{digest_of(digest, version, seed)}.npz"
-        for reference, digest in digests.items()
+    setting = (seed, sys.executable, os.environ.get("PYTHONPATH"), _worker_digest())
+    keys = {r: digest_of(r.absolute(), digest, setting) for r, digest in digests.items()}
+    found: dict[Path, Values | Fault] = {
+        r: values for r, key in keys.items() if use_cache and (values := _recall(key))
     }
-    found: dict[Path, Values | Fault] = {}
-    for reference in references if use_cache else ():
-        with suppress(OSError, Fault):
-            found[reference] = Values.read(memos[reference])
     missing = {r: digest for r, digest in digests.items() if r not in found}
-    for reference, values in _run_torch(missing, seed).items():
-        found[reference] = values
-        if isinstance(values, Values) and sum(a.nbytes for a in values.arguments) < 64 << 20:
-            with suppress(OSError):
-                write_atomically(memos[reference], values.to_bytes())
+    for reference, answer in _run_torch(missing, seed).items():
+        found[reference] = answer
+        if isinstance(answer, Values):
+            _remember(keys[reference], answer)
     return found
 
 
-def expected_values(repro: Repro, reference: Path, *, use_cache: bool = True) -> Values:
-    values = stored_values(repro, reference)
-    live = values or live_values([reference], use_cache=use_cache)[reference]
-    if isinstance(live, Fault):
-        raise live
-    check_spelling(reference)
-    if subject := zeros_would_pass(live):
-        raise Fault(
-            f"{reference}: TOLERANCE is so wide that zeros would pass for {subject}: "
-            f'narrow it, or give it by subject, as in {{"{subject}": (rtol, atol)}}'
-        )
-    return live
+@cache
+def _worker_digest() -> list[str]:
+    return [file_digest(path) for path in sorted(Path(__file__).parent.glob("*.py"))]
 
 
-def store_values(repro: Repro, values: Values | None) -> None:
-    """Put live values into golden/. Those too large to commit are left to live torch."""
-    golden = repro.golden(".npz")
-    assert golden
-    data = values.to_bytes() if values else b""
-    if 0 < len(data) <= GOLDEN_SIZE_LIMIT:
-        write_atomically(golden, data)
-    else:
-        golden.unlink(missing_ok=True)
+def _recall(key: str) -> Values | None:
+    with suppress(OSError, Fault, msgspec.MsgspecError):
+        reads = msgspec.json.decode(_cached(key, ".json").read_bytes(), type=Reads)
+        if reads.are_current():
+            return replace(Values.read(_cached(digest_of(key, reads), ".npz")), reads=reads)
+    return None
+
+
+def _remember(key: str, values: Values) -> None:
+    """The values are named by what was read, so that a list never vouches for another run's."""
+    with suppress(OSError):
+        _cached(key, ".json").unlink(missing_ok=True)
+        small = sum(array.nbytes for array in values.arguments) < _LARGEST_CACHED
+        if small and values.reads.are_current():
+            write_atomically(_cached(digest_of(key, values.reads), ".npz"), values.to_bytes())
+            write_atomically(_cached(key, ".json"), msgspec.json.encode(values.reads))
+
+
+def _cached(key: str, suffix: str) -> Path:
+    return cache_folder() / "values" / f"{key}{suffix}"
 
 
 def _run_torch(digests: dict[Path, str], seed: int) -> dict[Path, Values | Fault]:
@@ -88,7 +108,7 @@ def _run_torch(digests: dict[Path, str], seed: int) -> dict[Path, Values | Fault
     with tempfile.TemporaryDirectory(prefix="iree-regress-") as name:
         folder = Path(name)
         outputs = {reference: folder / f"{n}.npz" for n, reference in enumerate(digests)}
-        jobs = [[str(r.absolute()), digest, str(outputs[r])] for r, digest in digests.items()]
+        jobs = [[str(r.parent.resolve() / r.name), d, str(outputs[r])] for r, d in digests.items()]
         (folder / "jobs.json").write_text(json.dumps(jobs))
         search = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
         finished = process.run(
@@ -102,7 +122,7 @@ def _run_torch(digests: dict[Path, str], seed: int) -> dict[Path, Values | Fault
 
 def _collect(reference: Path, output: Path, finished: process.Finished) -> Values | Fault:
     if output.exists():
-        return Values.read(output)
+        return replace(Values.read(output), reads=Reads.from_log(output.with_suffix(".reads")))
     if (complaint := Path(f"{output}.error")).exists():
         return Fault(complaint.read_text())
     how = "ran out of time" if finished.timed_out else "ended without a result"

@@ -2,7 +2,6 @@
 
 import ast
 import difflib
-import importlib.util
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +13,17 @@ _MEANT = {name: "TOLERANCE" for name in ("TOLERANCE", "TOL", "RTOL", "ATOL")} | 
 }
 
 
+def syntax_of(reference: Path) -> ast.Module | None:
+    try:
+        return ast.parse(reference.read_bytes())
+    except (SyntaxError, ValueError):
+        return None  # Running it will say what is wrong.
+
+
 def check_spelling(reference: Path) -> None:
     """From the text, so that it holds for stored values too."""
-    try:
-        tree = ast.parse(importlib.util.decode_source(reference.read_bytes()))
-    except (SyntaxError, ValueError):
-        return  # Running it will say what is wrong.
+    if not (tree := syntax_of(reference)):
+        return
     nodes = list(ast.walk(tree))
     read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
     nested = {inner for node in nodes if _is_not_run_on_import(node) for inner in ast.walk(node)}

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from iree_regress.mlir.dtypes import BY_NAME, is_numpy_native
 from iree_regress.system import formats
 from iree_regress.system.faults import Fault
+from iree_regress.system.reads import Reads
 
 Array = NDArray[Any]
 Tolerance = tuple[float, float]
@@ -51,8 +52,10 @@ class Values:
     """A TOLERANCE that is given by subject."""
     noise: dict[str, float] = field(default_factory=dict)
     """By subject, where it was measured: torch's own rounding error, beyond rtol."""
-    files: dict[str, str] | None = None
-    """The state of each path that the reference read, from its folder. None if not observed."""
+    files: dict[str, str] | None = field(default_factory=dict)
+    """In golden/: what the reference read, by paths from its folder. None if it was not watched."""
+    reads: Reads = field(default_factory=Reads)
+    """What they came from on this machine. It is not in their file."""
 
     @cached_property
     def computed(self) -> dict[str, Array]:

@@ -1,7 +1,7 @@
 """The child process that imports torch and runs references, each in a fork of its own.
 
-Its argument is a JSON list of [reference, digest, output]. Each job leaves `output`, or its
-complaint in `output`.error.
+Its argument is a JSON list of [reference, digest, output]. Each job leaves `output` and a log
+of what it read, or its complaint in `output`.error.
 """
 
 import json
@@ -9,6 +9,7 @@ import os
 import runpy
 import sys
 import traceback
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,25 +17,30 @@ from typing import Any
 import torch
 
 from iree_regress.reference.settings import settings_in
+from iree_regress.reference.tolerance import DEFAULT_TOLERANCES, typical_size
 from iree_regress.reference.values import Array, Values, passable_dtype
+from iree_regress.reference.widening import (
+    Widening,
+    as_tuple,
+    dtype_name,
+    needed_atol,
+    outputs_under,
+)
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import write_atomically
+from iree_regress.system.watching import watch
+
+_SMALL = 0.3
 
 
 def to_array(tensor: Any, what: str) -> Array:
     if not isinstance(tensor, torch.Tensor):
         raise TypeError(f"{what} is a {type(tensor).__name__}, not a tensor")
-    dtype = passable_dtype(str(tensor.dtype).removeprefix("torch."), what)
+    dtype = passable_dtype(dtype_name(tensor), what)
     flat = torch.empty(tensor.numel(), dtype=tensor.dtype)
     flat.copy_(tensor.detach().reshape(-1))
     array: Array = flat.view(torch.uint8).numpy().view(dtype).reshape(tuple(tensor.shape))
     return array
-
-
-def as_tuple(values: Any) -> tuple[Any, ...]:
-    if values is None:
-        return ()
-    return tuple(values) if isinstance(values, tuple | list) else (values,)
 
 
 def compute(path: Path, digest: str) -> Values:
@@ -44,11 +50,10 @@ def compute(path: Path, digest: str) -> Values:
     for name in ("inputs", "reference"):
         if not callable(defined.get(name)):
             raise TypeError(f"it defines no function {name}()")
+    inputs = as_tuple(defined["inputs"]())
+    before = [to_array(tensor, f"input {n}") for n, tensor in enumerate(inputs)]
     # The module gets a buffer for each argument, so no two of torch's may share storage.
-    tensors = [
-        t.detach().clone() if torch.is_tensor(t) else t for t in as_tuple(defined["inputs"]())
-    ]
-    before = [to_array(tensor, f"input {n}") for n, tensor in enumerate(tensors)]
+    tensors = [tensor.detach().clone() for tensor in inputs]
     returned = as_tuple(defined["reference"](*tensors))
     after = [to_array(tensor, f"input {n}") for n, tensor in enumerate(tensors)]
     values = Values(
@@ -58,12 +63,41 @@ def compute(path: Path, digest: str) -> Values:
         reference=digest,
         torch=str(torch.__version__),
     )
-    return replace(values, **settings_in(defined, list(values.computed)))
+    noise = _rounding_noise(values, defined["reference"], inputs)
+    return replace(values, noise=noise, **settings_in(defined, list(values.computed)))
+
+
+def _rounding_noise(values: Values, reference: Any, inputs: tuple[Any, ...]) -> dict[str, float]:
+    """Only for small values, whose atol shrinks with them: some are the rounding of a zero."""
+    rtols = {
+        subject: DEFAULT_TOLERANCES[array.dtype.name][0]
+        for subject, array in values.computed.items()
+        if array.dtype.name in DEFAULT_TOLERANCES
+        and 0 < typical_size(values.changed_elements(subject)) < _SMALL
+    }
+    if not rtols:
+        return {}
+    wider = dict.fromkeys((torch.float16, torch.bfloat16, torch.float32), torch.float64)
+    with suppress(Exception):  # A bit cast, or no op for the wider type.
+        narrow = outputs_under(Widening({}), reference, inputs)
+        wide = outputs_under(
+            Widening(wider | {torch.complex64: torch.complex128}), reference, inputs
+        )
+        return {
+            subject: needed_atol(narrow[subject], wide[subject], rtol)
+            for subject, rtol in rtols.items()
+            # No type is wider than f64. And a reference with a state differs for another reason.
+            if wide[subject].dtype != narrow[subject].dtype
+            and to_array(narrow[subject], subject).tobytes() == values.computed[subject].tobytes()
+        }
+    return {}
 
 
 def run_job(path: Path, digest: str, output: Path, seed: int) -> None:
     try:
         torch.manual_seed(seed)
+        own = [str(output.parent), str(Path(__file__).parents[1])]
+        watch(str(output.with_suffix(".reads")), own, [str(path.parent)])
         write_atomically(output, compute(path, digest).to_bytes())
     except (Exception, SystemExit) as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]

@@ -24,12 +24,12 @@ def repro_digest(repro: Repro) -> str:
     return digest_of(
         directives,
         program_digest(repro.path, check_prefixes(repro.directives)),
-        sorted(_essence(path) for path in files_used(repro)),
+        sorted(essence(path) for path in files_used(repro)),
     )
 
 
 def reference_digest(reference: Path) -> str:
-    return digest_of(sorted(map(_essence, with_named_files([reference]))))
+    return digest_of(sorted(map(essence, with_named_files([reference]))))
 
 
 def files_used(repro: Repro) -> set[Path]:
@@ -70,7 +70,8 @@ def with_named_files(paths: Iterable[Path]) -> set[Path]:
     return found
 
 
-def _essence(path: Path) -> str:
+def essence(path: Path) -> str:
+    """A file's digest, prose comments aside."""
     if path.suffix == ".py":
         return digest_of(_python_code(path))
     if path.suffix == ".mlir":

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from iree_regress.records.record import Record, load_record
+from iree_regress.records.record import Record, check_reference_is_there, load_record
 from iree_regress.records.results_file import JobFault
 from iree_regress.repro.conditions import evaluate_list
 from iree_regress.repro.corpus import Location, find_repros, load_all
@@ -111,6 +111,7 @@ def plan_jobs(matrices: Sequence[Matrix], keyword: str = "") -> tuple[list[Job],
 def jobs_for(location: Location, matrices: Sequence[Matrix]) -> list[Job]:
     repro = location.load()
     record = load_record(repro)
+    check_reference_is_there(repro, record)
     return list(dict.fromkeys(job for matrix in matrices for job in matrix.jobs(repro, record)))
 
 

@@ -1,0 +1,66 @@
+"""Running a reference with every float widened, which shows torch's own rounding error."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch.overrides import TorchFunctionMode
+from torch.utils._pytree import tree_leaves, tree_map
+
+_CASTS = {"half": torch.float16, "bfloat16": torch.bfloat16, "float": torch.float32}
+
+
+class Widening(TorchFunctionMode):  # type: ignore[misc]
+    """Notes each float type that an op gives, and widens those in `wider`."""
+
+    def __init__(self, wider: dict[Any, Any]) -> None:
+        super().__init__()
+        self.wider = wider
+        self.seen: set[str] = set()
+
+    def widen(self, value: Any) -> Any:
+        if isinstance(value, torch.dtype):
+            return self.wider.get(value, value)
+        if torch.is_tensor(value) and value.dtype in self.wider:
+            return value.to(self.wider[value.dtype])
+        return value
+
+    def __torch_function__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if self.wider:
+            args, kwargs = tree_map(self.widen, (args, kwargs))
+            if _CASTS.get(getattr(op, "__name__", "")) in self.wider:
+                return args[0].to(next(iter(self.wider.values())))
+        result = op(*args, **(kwargs or {}))
+        self.seen.update(dtype_name(leaf) for leaf in tree_leaves(result) if torch.is_tensor(leaf))
+        return result
+
+
+def dtype_name(tensor: Any) -> str:
+    return str(tensor.dtype).removeprefix("torch.")
+
+
+def as_tuple(values: Any) -> tuple[Any, ...]:
+    if values is None:
+        return ()
+    return tuple(values) if isinstance(values, tuple | list) else (values,)
+
+
+def outputs_under(
+    mode: Widening, reference: Callable[..., Any], inputs: Sequence[Any]
+) -> dict[str, Any]:
+    """By subject: the results, and the arguments that were written to."""
+    arguments = [mode.widen(tensor.detach()).clone() for tensor in inputs]
+    with torch.no_grad(), mode:
+        results = as_tuple(reference(*arguments))
+    outputs = {f"result {n}": result for n, result in enumerate(results)}
+    pairs = enumerate(zip(arguments, inputs, strict=True))
+    written = ((n, new) for n, (new, old) in pairs if not torch.equal(new, old.to(new.dtype)))
+    return outputs | {f"argument {n}": tensor for n, tensor in written}
+
+
+def needed_atol(narrow: Any, wide: Any, rtol: float, margin: float = 1) -> float:
+    """What lets `margin` times the distance between the two pass."""
+    kind = torch.complex128 if narrow.is_complex() else torch.float64
+    excess = margin * (narrow.to(kind) - wide.to(kind)).abs() - rtol * wide.to(kind).abs()
+    finite = excess[excess.isfinite()]
+    return max(float(finite.max()), 0.0) if finite.numel() else 0.0
