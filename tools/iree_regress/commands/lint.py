@@ -61,11 +61,11 @@ def _mutate_all(repros: Sequence[Repro], iree: str, workers: int) -> Iterator[Pr
     with (
         Session() as session,
         progress("Mutating", len(repros)) as step,
-        in_parallel(lambda repro: mutate(repro, toolchain, session), repros, workers) as trials,
+        in_parallel(lambda repro: mutate(repro, toolchain, session), repros, workers) as scores,
     ):
-        for repro, trial in trials:
-            yield from ((repro.path, complaint) for complaint in trial.survived.values())
-            caught += len(trial.caught)
-            failing += len(trial.failing)
+        for repro, score in scores:
+            yield from ((repro.path, complaint) for complaint in score.survived)
+            caught += len(score.caught)
+            failing += len(score.failing)
             step()
     say(f"{caught} checks objected to a mutation; {failing} already fail on {toolchain.version}")

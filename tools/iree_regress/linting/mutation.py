@@ -1,4 +1,4 @@
-"""Showing that a repro's checks can fail: spoil what they read, and see them object."""
+"""Showing that a repro's checks can fail: mutate what they read, and see them object."""
 
 import sys
 from dataclasses import dataclass, field, replace
@@ -6,78 +6,98 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from iree_regress.evaluation.comparing import run_and_compare
+from iree_regress.evaluation.observation import Observation
 from iree_regress.evaluation.observing import take_steps, workspace_for
 from iree_regress.evaluation.plan import make_plan, ruled_out
 from iree_regress.evaluation.run_lines import check_run_lines
 from iree_regress.evaluation.session import Session
 from iree_regress.evaluation.workspace import Workspace
 from iree_regress.execution.executor import Executor
-from iree_regress.linting import spoiler
+from iree_regress.failures.failure import Difference, Stage
+from iree_regress.linting import mutating_filecheck
 from iree_regress.reference.oracle import expected_values
 from iree_regress.reference.values import Array, Values
 from iree_regress.repro.repro import Repro
 from iree_regress.toolchain.targets import DEFAULT_TARGETS, Target
 from iree_regress.toolchain.toolchain import Toolchain
 
+Check = tuple[str, str]
+"""A target, and a subject such as `result 0`."""
+
 
 @dataclass
-class Trial:
-    """By the check's name."""
+class MutationScore:
+    caught: set[Check] = field(default_factory=set)
+    survived: set[str] = field(default_factory=set)
+    """A complaint for each."""
+    failing: set[Check] = field(default_factory=set)
+    """Checks that fail with nothing mutated, which shows as well that they can."""
 
-    caught: set[str] = field(default_factory=set)
-    survived: dict[str, str] = field(default_factory=dict)
-    failing: set[str] = field(default_factory=set)
-    """Checks that fail with nothing spoiled, which shows as well that they can."""
-
-    def note(self, check: str, objected: bool, complaint: str) -> None:
+    def note(self, check: Check, objected: bool, complaint: str) -> None:
         if objected:
             self.caught.add(check)
         else:
-            self.survived[check] = complaint
+            self.survived.add(complaint)
 
 
-def mutate(repro: Repro, toolchain: Toolchain, session: Session) -> Trial:
-    """On each default target that has a check which the ones before it did not."""
-    trial = Trial()
-    seen: set[object] = set()
+def mutate(repro: Repro, toolchain: Toolchain, session: Session) -> MutationScore:
+    """Values on each default target that can be executed, and each RUN line on the first it has."""
+    score = MutationScore()
+    tried: set[int] = set()
     for target in map(Target.parse, DEFAULT_TARGETS):
         plan = make_plan(repro, target, toolchain, (), session)
-        device = plan.executor()
-        reference = plan.recipe.reference if isinstance(device, Executor) else None
-        checks: set[object] = {*plan.recipe.runs, *([reference] if reference else [])}
-        if checks - seen and not ruled_out(plan):
-            values = expected_values(repro, reference) if reference else None
-            with workspace_for(plan) as work:
-                failing = {failure.subject for failure in take_steps(work, device, values).failures}
-                trial.failing |= failing
-                if failing & {"INPUT", "compile"}:
-                    continue
-                seen |= checks
-                if (
-                    values
-                    and isinstance(device, Executor)
-                    and not failing & {"run", "result count"}
-                ):
-                    _spoil_values(work, device, values, failing, trial)
-                _spoil_what_filecheck_reads(work, failing, trial)
-    return trial
+        if ruled_out(plan):
+            continue
+        executor = plan.executor()
+        reference = plan.recipe.reference if isinstance(executor, Executor) else None
+        if not reference and tried >= plan.recipe.runs.keys():
+            continue
+        values = expected_values(repro, reference) if reference else None
+        with workspace_for(plan) as work:
+            seen = take_steps(work, executor, values)
+            score.failing |= {(str(target), failure.subject) for failure in seen.failures}
+            if any(failure.stage in (Stage.INPUT, Stage.COMPILE) for failure in seen.failures):
+                continue
+            if values and isinstance(executor, Executor) and _compared_values(seen):
+                _mutate_values(work, executor, values, seen, score)
+            if not tried >= plan.recipe.runs.keys():
+                _mutate_filecheck_input(work, seen, score)
+            tried |= plan.recipe.runs.keys()
+    return score
 
 
-def _spoil_values(
-    work: Workspace, device: Executor, values: Values, failing: set[str], trial: Trial
+def _compared_values(seen: Observation) -> bool:
+    return bool(seen.ran_on) and not any(
+        failure.stage is Stage.EXECUTION
+        or (failure.mismatch and failure.mismatch.difference is Difference.COUNT)
+        for failure in seen.failures
+    )
+
+
+def _numbers(seen: Observation, stage: Stage) -> set[int | None]:
+    return {failure.number for failure in seen.failures if failure.stage is stage}
+
+
+def _mutate_values(
+    work: Workspace, executor: Executor, values: Values, seen: Observation, score: MutationScore
 ) -> None:
-    outputs = {f"result {n}": array for n, array in enumerate(values.results)}
-    outputs |= {f"argument {n}": array for n, array in values.updated.items()}
-    spoiled = replace(
+    outputs = {Stage.RESULT: dict(enumerate(values.results)), Stage.ARGUMENT: values.updated}
+    mutated = replace(
         values,
         results=tuple(map(_perturbed, values.results)),
         updated={n: _perturbed(array) for n, array in values.updated.items()},
     )
-    noticed = {failure.subject for failure in run_and_compare(work, device, spoiled).failures}
-    for subject, array in outputs.items():
-        if array.size and subject not in failing:
-            complaint = f"{subject} still matches with its largest element off by half"
-            trial.note(subject, subject in noticed, complaint)
+    again = run_and_compare(work, executor, mutated)
+    if not _compared_values(again):
+        return
+    where = "" if work.target.family == "cpu" else f" on {again.ran_on}"
+    for stage, arrays in outputs.items():
+        for n, array in arrays.items():
+            if array.size and n not in _numbers(seen, stage):
+                complaint = f"{stage} {n} still matches{where} with its largest element off by half"
+                score.note(
+                    (str(work.target), f"{stage} {n}"), n in _numbers(again, stage), complaint
+                )
 
 
 def _perturbed(array: Array) -> Array:
@@ -94,17 +114,17 @@ def _perturbed(array: Array) -> Array:
     return changed.reshape(array.shape)
 
 
-def _spoil_what_filecheck_reads(work: Workspace, failing: set[str], trial: Trial) -> None:
-    lines = [f"RUN {n}" for n, command in work.recipe.runs.items() if "FileCheck" in command]
-    if not (judged := [subject for subject in lines if subject not in failing]):
+def _mutate_filecheck_input(work: Workspace, seen: Observation, score: MutationScore) -> None:
+    lines = [n for n, command in work.recipe.runs.items() if "FileCheck" in command]
+    if not (passing := [n for n in lines if n not in _numbers(seen, Stage.RUN_LINE)]):
         return
     real = work.session.filecheck
     with Session() as session:
         session.filecheck = replace(
-            real, command=(sys.executable, "-I", spoiler.__file__, *real.command)
+            real, command=(sys.executable, "-I", mutating_filecheck.__file__, *real.command)
         )
-        noticed = {failure.subject for failure in check_run_lines(replace(work, session=session))}
+        noticed = {failure.number for failure in check_run_lines(replace(work, session=session))}
     # A plain lit test stops at the first line that objects.
-    for subject in judged[:1] if work.repro.plain else judged:
-        complaint = f"{subject} still passes with every name in FileCheck's input blanked out"
-        trial.note(subject, subject in noticed, complaint)
+    for n in passing[:1] if work.repro.plain else passing:
+        complaint = f"RUN {n} still passes with every name in FileCheck's input blanked out"
+        score.note((str(work.target), f"RUN {n}"), n in noticed, complaint)

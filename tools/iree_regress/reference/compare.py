@@ -5,6 +5,7 @@ import numpy as np
 from iree_regress.failures.failure import Difference, Mismatch
 from iree_regress.reference.tolerance import (
     EXACT,
+    DefaultTolerance,
     default_tolerance_of,
     tolerance_for,
     tolerance_of,
@@ -18,6 +19,10 @@ def mismatch(actual: Array, expected: Array, tolerance: Tolerance) -> Mismatch |
     if actual.dtype != expected.dtype:
         return Mismatch(Difference.DTYPE, actual.dtype.name, expected.dtype.name)
     excess = _excess(actual.reshape(-1), expected.reshape(-1), *tolerance)
+    if isinstance(tolerance, DefaultTolerance) and expected.dtype == np.float16:
+        subnormal = abs(expected) <= np.finfo(np.float16).smallest_normal * (1 + tolerance.rtol)
+        if not (subnormal | ~np.isfinite(expected)).all():  # Or zeros would pass for all of it.
+            excess[(subnormal & (actual == 0)).reshape(-1)] = 0
     if not (count := np.count_nonzero(excess > 0)):
         return None
     difference, position = Difference.ELEMENTS, np.argmax(excess)

@@ -1,6 +1,6 @@
 """How far IREE's value may be from the reference's."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,13 @@ _SMALLEST_ATOL = {"float16": 1.2e-7, "float64": 2.3e-308, "complex128": 2.3e-308
 _SMALLEST_NORMAL_F32 = 1.2e-38
 # IREE's rounding adds to torch's, and another order of summation may make it larger.
 _NOISE_MARGIN = 10
+
+
+class DefaultTolerance(NamedTuple):
+    """Unlike a TOLERANCE, it lets a subnormal f16 come back as zero, as IREE's CPU code does."""
+
+    rtol: float
+    atol: float
 
 
 def tolerance_of(values: Values, subject: str) -> Tolerance:
@@ -57,7 +64,8 @@ def tolerance_for(expected: Array, given: Tolerance | None, noise: float = 0.0) 
         return rtol, largest
     # One digit, so that its text is the same on each machine.
     atol = float(f"{max(largest * size, floor):.1g}")
-    return rtol, min(largest, max(atol, _SMALLEST_ATOL.get(name, _SMALLEST_NORMAL_F32)))
+    atol = max(atol, _SMALLEST_ATOL.get(name, _SMALLEST_NORMAL_F32))
+    return DefaultTolerance(rtol, min(largest, atol))
 
 
 def typical_size(array: Array) -> float:

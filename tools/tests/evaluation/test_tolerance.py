@@ -27,6 +27,13 @@ def test_zeros_do_not_pass_for_a_long_softmax(dtype):
     assert passes(np.nextafter(softmax, np.ones_like(softmax)), values)
 
 
+def test_only_the_default_lets_some_subnormals_be_flushed():
+    expected, flushed = np.float16([2e-4, 5e-5]), np.float16([2e-4, 0])
+    assert passes(flushed, Values((), (expected,), {}))
+    assert not passes(flushed, Values((), (expected,), {}, (1e-2, 1e-6)))
+    assert not passes(flushed[1:], Values((), (expected[1:],), {}))
+
+
 def test_an_outlier_does_not_hide_the_small_values():
     expected = np.full(256, 1e-3, np.float16)
     expected[0] = 3e4

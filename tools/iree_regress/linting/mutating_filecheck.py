@@ -1,4 +1,4 @@
-"""Stands in for FileCheck under `lint --mutate`: spoils the input, then calls the real one.
+"""Stands in for FileCheck under `lint --mutate`: mutates the input, then calls the real one.
 
 Every letter is blanked out, so that no op or name is right, and the text of each CHECK-NOT is put
 in front, so that a file with only those can object too.
@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 
-def spoiled(text: bytes, checks: bytes) -> bytes:
+def mutated(text: bytes, checks: bytes) -> bytes:
     forbidden = re.findall(rb"-NOT: *(.*)", checks)
     planted = b"".join(_an_instance(pattern) + b"\n" for pattern in forbidden)
     return planted + re.sub(rb"[A-Za-z_]", b"~", text)
@@ -32,7 +32,7 @@ def main(command: list[str]) -> None:
     text = Path(named[0].partition("=")[2]).read_bytes() if named else sys.stdin.buffer.read()
     checks = b"".join(Path(word).read_bytes() for word in rest[1:] if os.path.isfile(word))
     with tempfile.NamedTemporaryFile(delete=False) as file:
-        file.write(spoiled(text, checks))
+        file.write(mutated(text, checks))
     os.execv(rest[0], [*rest, f"--input-file={file.name}"])
 
 
