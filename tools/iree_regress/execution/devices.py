@@ -11,6 +11,7 @@ from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.execution.device_lease import leased
 from iree_regress.execution.device_listing import Listed, Listing, driver_files, list_devices
 from iree_regress.execution.emulated import find_emulator
+from iree_regress.execution.emulator.launch import CHIPS
 from iree_regress.execution.executor import (
     EMULATOR,
     Cpu,
@@ -79,17 +80,16 @@ def _gpus_or_emulator(
     target: Target, toolchain: Toolchain, choice: DeviceChoice, session: SharedState
 ) -> Executor | NotRun:
     named, required = choice.named_for(target), choice.requires(target)
-    if EMULATOR in named:
-        return find_emulator(target, toolchain, session, required=required)
-    gpus = _find_gpus(target, toolchain, choice, session)
-    # Whoever asks for a GPU, or has one that is broken, is not given something else in silence.
-    if isinstance(gpus, Gpus) or gpus.broken or named or required or choice.no_gpu:
-        return gpus
-    return (
-        find_emulator(target, toolchain, session, required=False)
-        if target.family == "rocm"
-        else gpus
-    )
+    absent = f"no {target} device"
+    if EMULATOR not in named:
+        gpus = _find_gpus(target, toolchain, choice, session)
+        # Whoever asks for a GPU, or has a broken one, is not given something else in silence.
+        asked = named or required or choice.no_gpu
+        if isinstance(gpus, Gpus) or gpus.broken or asked or target.chip not in CHIPS:
+            return gpus
+        absent = gpus.reason
+    emulator = find_emulator(target, toolchain, session, required=required)
+    return NotRun(f"{absent}; {emulator.reason}") if isinstance(emulator, NotRun) else emulator
 
 
 def _find_gpus(

@@ -85,11 +85,9 @@ def find_emulator(
             return fault
 
     if target.chip not in CHIPS:
-        why = f"has only {' and '.join(CHIPS)}"
-    elif not toolchain.has_hip_driver():
-        why = "needs the hip driver, which this runtime lacks"
-    elif isinstance(built := session.once("emulator", library), Fault):
-        return NotRun(f"no {target} device, and {built}")
-    else:
-        return Emulator(target, built, f"{EMULATOR} {emulator_identity()} {required}", required)
-    return NotRun(f"no {target} device, and the emulator {why}")
+        return NotRun(f"the emulator has only {' and '.join(CHIPS)}")
+    if not toolchain.has_hip_driver():
+        return NotRun("the emulator needs the hip driver, which this runtime lacks")
+    if isinstance(built := session.once("emulator", library), Fault):
+        return NotRun(str(built))
+    return Emulator(target, built, f"{EMULATOR} {emulator_identity()} {required}", required)

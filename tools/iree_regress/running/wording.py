@@ -25,7 +25,7 @@ def headline(row: Row) -> str:
     elif result.ran:
         remark = "matches torch"
     else:
-        remark = "compiled, not run" if result.not_run else "pass"
+        remark = f"compiled, not run: {result.not_run}" if result.not_run else "pass"
     return f"{result.repro} [{row.setting}] {remark}{' (emulator)' * result.emulated}"
 
 

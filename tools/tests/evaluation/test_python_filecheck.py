@@ -88,7 +88,9 @@ def random_case(rng):
         pattern = "".join(piece() for _ in range(rng.randint(1, 2) * (kind != "-EMPTY")))
         return f"{start}{kind}: {pattern}"
 
-    text = "".join(rng.choices([*WORDS, *WORDS[:4], "\n", "\n", "\t", "\r\n"], k=rng.randint(5, 40)))
+    text = "".join(
+        rng.choices([*WORDS, *WORDS[:4], "\n", "\n", "\t", "\r\n"], k=rng.randint(5, 40))
+    )
     return ";".join(line() for _ in range(rng.randint(1, 4))), text, rng.choice(OPTIONS)
 
 

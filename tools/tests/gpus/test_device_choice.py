@@ -95,7 +95,7 @@ def test_sm_80_runs_only_where_there_is_room_for_it(tmp_path, capability, runs):
 @pytest.mark.parametrize(
     ("script", "reason"),
     [
-        (listing("hip", hip_entry(0, "gfx90a")) + "\n" + ANSWERS, "only gfx90a: AMD Instinct"),
+        (listing("hip", hip_entry(0, "gfx90a")) + "\n" + ANSWERS, ""),
         (listing("hip", hip_entry(0, "gfx942")), "fails a trivial program"),
         (listing("hip", hip_entry(0, "gfx942")) + "\necho 2xf32=0 0; exit", "it gives 0 0 for"),
         ("echo 'a.c:1: INTERNAL; hipErrorNotInitialized'; exit 1", "hipErrorNotInitialized"),
@@ -103,12 +103,12 @@ def test_sm_80_runs_only_where_there_is_room_for_it(tmp_path, capability, runs):
     ],
     ids=["other chip", "cannot run", "wrong answer", "cannot list", "crashes"],
 )
-def test_another_chip_or_a_broken_driver_never_counts_as_a_run(project, script, reason):
+def test_another_chip_or_a_broken_driver_never_counts_as_a_run_on_the_gpu(project, script, reason):
     skip_beside_a_real("hip")
     path = add(project, "same", IDENTITY, X)
     folder = toolchain_with(project.root / "iree", script)
     result = result_of(path, "rocm:gfx942", str(folder))
-    assert (result.outcome, result.ran) == ("pass", False)
+    assert (result.outcome, result.ran_on) == ("pass", "" if reason else "emulator")
     assert reason in result.not_run
 
 

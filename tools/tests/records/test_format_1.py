@@ -38,7 +38,7 @@ def test_its_corpus_runs_green_and_lints_clean(corpus):
 
 def test_its_rocm_entries_were_never_run_and_the_first_execution_is_green(corpus):
     ran = corpus.cli("run", "--target", "rocm", "--device", "emulator", with_json=True)
-    first = by_job(ran.results)["elementwise/pow_negative_base", "rocm:gfx942"]
+    first = by_job(ran.results)["gather/index_past_end_not_clamped", "rocm:gfx942"]
     assert (ran.code, first["status"], first["ran_on"]) == (0, "known", "emulator")
     assert "first execution" in first["reason"]
 

@@ -1,0 +1,15 @@
+// A StableHLO row gather lost the clamp on its indices and read past the end of the table.
+//
+// ISSUE: https://github.com/iree-org/iree/issues/24881
+// BUG: wrong: result 0
+// INPUT(iree<20240410.859): sed -E 's/array<i64: (1, [0-9])>/dense<[\1]> : tensor<2xi64>/' %s
+// TAGS: stablehlo, gather
+func.func @main(%storage: tensor<16x4xf32>, %rows: tensor<4x1xi32>) -> tensor<4x4xf32> {
+  // The table is the head of a larger buffer, so a stray read finds the same values on every run.
+  %table = stablehlo.slice %storage [0:8, 0:4] : (tensor<16x4xf32>) -> tensor<8x4xf32>
+  %picked = "stablehlo.gather"(%table, %rows) {
+    dimension_numbers = #stablehlo.gather<offset_dims = [1], collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1>,
+    slice_sizes = array<i64: 1, 4>
+  } : (tensor<8x4xf32>, tensor<4x1xi32>) -> tensor<4x4xf32>
+  return %picked : tensor<4x4xf32>
+}
