@@ -16,6 +16,11 @@ from iree_regress.system import process
 
 COLUMNS = ("Wall s", "CPU s", "Peak GB", "Load")
 _SAMPLE_SECONDS = 0.5
+# Of this process alone: the compiler's memory is not the harness's, and ru_maxrss is inherited.
+WITH_PEAK_MEMORY = (
+    "import atexit; from iree_regress.commands import main; "
+    "atexit.register(lambda: print(open('/proc/self/status').read())); main()"
+)
 
 
 @dataclass(frozen=True)

@@ -20,18 +20,13 @@ from iree_regress.running.jobs import Job, plan_jobs, resolve_lanes
 from iree_regress.running.runner import cost
 from iree_regress.running.suites import Suite
 from iree_regress.system.parallel import default_workers, in_parallel
-from metering import median_ratio, seconds_by_round
+from metering import WITH_PEAK_MEMORY, median_ratio, seconds_by_round
 from rivals import rehearse, run_bare, write_lit_suite
 
 ROOT = Path(__file__).parents[2]
 SCRIPTS = Path(sys.executable).parent
 REGRESS = SCRIPTS / "iree-regress"
 ROUNDS = 5
-# Of this process alone: the compiler's memory is not the harness's, and ru_maxrss is inherited.
-WITH_PEAK_MEMORY = (
-    "import atexit; from iree_regress.commands import main; "
-    "atexit.register(lambda: print(open('/proc/self/status').read())); main()"
-)
 
 
 @dataclass(frozen=True)

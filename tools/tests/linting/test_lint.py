@@ -1,6 +1,6 @@
 import pytest
 
-from support import DOUBLE, LAST_WITH_GFX940, reference
+from support import DOUBLE, LAST_WITH_GFX940, reference, result_of
 
 RECORD = ("history", "repros", "--iree", "installed", "--target", "cpu", "--record")
 ISSUE = "// ISSUE: https://example.com/1\n"
@@ -61,7 +61,7 @@ def weak_checks(project):
     project.add(
         "vacuous",
         f"{check}// CHECK: {{{{.*}}}}\n{DOUBLE}",
-        reference("return x + x") + "TOLERANCE = (5, 5)\n",
+        reference("return x + x") + "TOLERANCE = (0, 5)\n",
     )
     project.add("constant", DOUBLE, reference("return x + x", "torch.ones(4)"))
     project.add("unseeded", DOUBLE, reference("return x + x", "torch.randn(4)"))
@@ -80,7 +80,10 @@ def test_weak_references_and_checks(weak_checks):
         "misnamed.py: no repro uses",
         "unseeded.mlir: its reference is not reproducible",
         "vacuous.mlir: RUN 1 still passes",
-        "vacuous.mlir: result 0 still matches",
+        "vacuous.mlir: result 0 still matches with",
     ]
+    on_gpu = [line for line in found if "vacuous.mlir: result 0 still matches on" in line]
+    assert len(on_gpu) == bool(result_of(weak_checks.root / "repros/vacuous.mlir", "rocm").ran_on)
+    found = [line for line in found if line not in on_gpu]
     assert len(found) == len(wanted), found
     assert all(text in line for text, line in zip(wanted, found, strict=True)), found
