@@ -15,7 +15,7 @@ _OPENINGS = {
     "--junit": r"<\?xml [^>]*>\s*<testsuites name=\"iree-regress\"",
     "--html": r"<!doctype html>.*<title>iree-regress: ",
     "--markdown": r"# Catalogue\s+Generated from golden/ by `iree-regress "
-    r"|## Bisection of `"
+    r"|## Bisection of (?:`|<code>)"
     r"|# [❌✅] [^\n]*\n\s*(?:IREE|baseline) (?:`|<code>)",
 }
 # The keys that tell each command's JSON from a record, and from other programs' JSON.

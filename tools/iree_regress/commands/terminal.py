@@ -35,7 +35,7 @@ def paint(text: str, colour: str) -> str:
 
 
 def exit_code(run: Run, otherwise: int) -> int:
-    """Tells the faults too. A run that did not finish is never green."""
+    """Prints the faults too. A run that did not finish is never green."""
     for line in fault_lines(run.faults):
         say(line, err=True)
     return INTERRUPTED if run.interrupted else FAULT if run.faults else otherwise

@@ -65,7 +65,7 @@ def remove(names: tuple[str, ...]) -> None:
 
 @command.command()
 def clean() -> None:
-    """Empty the cache: results, torch's values, unfinished searches and toolchains not in use."""
+    """Empty the cache: results, torch's values, searches, the emulator and unused toolchains."""
     store.remove_remains()
     for entry in store.stored():
         if not store.remove(entry.name):

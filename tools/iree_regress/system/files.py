@@ -8,9 +8,11 @@ import uuid
 from contextlib import suppress
 from pathlib import Path
 
-# results/ takes the first two digits of a digest for a folder.
 _CACHED_FILE = re.compile(
-    r"[0-9a-f]{62}\.json|[0-9a-f]{64}\.(?:json|npz|so)|\.[0-9a-f]{32}\.partial"
+    r"[0-9a-f]{62}\.json"  # a result, whose first two digits name its folder
+    r"|[0-9a-f]{64}\.(?:json|npz)"
+    r"|[0-9a-f]{16}-libamdhip64\.(?:so|partial)"
+    r"|\.[0-9a-f]{32}\.partial"
 )
 _DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(?:dev|proc/self)/fd/(\d+)")
 

@@ -197,6 +197,7 @@ def test_clean_and_the_cap_remove_only_what_they_made(project, cache, monkeypatc
         f"values/{digest}.npz",
         f"bisections/{digest}/{digest}.json",
     ]
+    made.append(f"emulator/{digest[:16]}-libamdhip64.so")
     own = ["results/night.json", "results/ab/notes.json", "values/weights.npz", "bisections/log.md"]
     own += ["emulator/main.c", "toolchains/mine/manifest.json", "toolchains/removed/iree-compile"]
     put("removed", "old")
