@@ -1,5 +1,6 @@
 """What only shows when the repros are seen together."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -54,5 +55,6 @@ def unused_references(corpus: Path, used: set[Path]) -> Iterator[Problem]:
     """A misnamed reference would leave its repro compiled, and never compared."""
     for path in sorted((corpus / "repros").rglob("*.py")):
         ours = "Inputs" not in path.parts and path.name not in ("conftest.py", "__init__.py")
-        if ours and path.resolve() not in used:
+        # A helper, which references import, has no reference() of its own.
+        if ours and path.resolve() not in used and re.search(rb"\breference\b", path.read_bytes()):
             yield path, "no repro uses this reference: name it after one, or in a REFERENCE line"
