@@ -15,8 +15,8 @@ from iree_regress.mlir import generic_form
 from iree_regress.mlir.dtypes import BY_ELEMENT
 from iree_regress.mlir.ir import Op, swap
 from iree_regress.mlir.tensor_types import TensorType
-from iree_regress.reducing.bench import Bench
 from iree_regress.reducing.candidate import Candidate
+from iree_regress.reducing.evaluator import Evaluator
 from iree_regress.reducing.functions import entry_points, rebuilt, returned
 from iree_regress.reducing.passes.structure import inline_calls
 from iree_regress.reducing.toolchain_mlir import Mlir
@@ -224,8 +224,8 @@ def bury(repro: Repro, path: Path, toolchain: Toolchain, count: int = 300, seed:
     header = Header.of(repro, Context(target, toolchain.version), ())
     header = header.without("RUN", "ENTRY", "REFERENCE", "INPUT")
     with Session() as session, toolchain.open() as programs:
-        bench = Bench(target, Mlir(programs, session.scratch), session)
-        module, blobs = bench.mlir.read(repro.path)
+        evaluator = Evaluator(target, Mlir(programs, session.scratch), session)
+        module, blobs = evaluator.mlir.read(repro.path)
         entries = [op for op in entry_points(module) if op.name == "func.func"]
         if len(entries) != 1:
             raise Fault(f"{repro.path}: only a repro with one public func.func can be buried")
@@ -234,16 +234,16 @@ def bury(repro: Repro, path: Path, toolchain: Toolchain, count: int = 300, seed:
         main, same_results = wrapper(entry, count, generator)
         *lines, end = generic_form.text_of(swap(module, {entry.id: [callee]})).splitlines()
         (joined := session.scratch / "joined.mlir").write_text("\n".join([*lines, main, end]))
-        whole = Candidate(bench.mlir.read(joined)[0], blobs, header)
+        whole = Candidate(evaluator.mlir.read(joined)[0], blobs, header)
         whole = next(inline_calls(whole)).build() or whole
         mixed = {f.id: [shuffled(f, generator)] for f in entry_points(whole.module)}
-        if not (draft := bench.draft(replace(whole, module=swap(whole.module, mixed)))):
+        if not (printed := evaluator.printed(replace(whole, module=swap(whole.module, mixed)))):
             raise Fault(f"{repro.path}: the buried program does not verify")
     if repro.references and same_results:
         path.with_suffix(".py").write_text(repro.references[0].read_text() + REFERENCE)
     else:
         header = header.without("BUG", where=lambda text: text.startswith("wrong"))
-    replace(draft, header=header).write(path)
+    path.write_bytes(replace(printed, header=header).content(path.parent))
 
 
 if __name__ == "__main__":

@@ -72,12 +72,6 @@ class Header:
     def setting(self, name: str, value: str) -> Self:
         return self.without(name).adding(name, value)
 
-    def reworded(self, name: str, change: Callable[[str], str]) -> Self:
-        lines = (
-            replace(d, value=change(d.value)) if d.name == name else d for d in self.directives
-        )
-        return replace(self, directives=tuple(lines))
-
     def text(self, folder: Path) -> str:
         """For a file in `folder`, from where %S still has to find the repro's other files."""
         way = os.path.relpath((self.home or folder).resolve(), folder.resolve())

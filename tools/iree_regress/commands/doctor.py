@@ -10,7 +10,7 @@ import numpy as np
 
 from iree_regress.commands import FAULT, options
 from iree_regress.commands.terminal import say
-from iree_regress.evaluation.evaluate import evaluate
+from iree_regress.evaluation.evaluate import evaluate_uncached
 from iree_regress.evaluation.plan import make_plan
 from iree_regress.evaluation.session import Session
 from iree_regress.execution.device_choice import DeviceChoice
@@ -19,7 +19,6 @@ from iree_regress.failures.failure import Outcome
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.values import Values
 from iree_regress.repro.corpus import default_corpus, find_repros
-from iree_regress.repro.digests import reference_digest
 from iree_regress.repro.repro import Repro
 from iree_regress.system.faults import Fault
 from iree_regress.system.formats import write_json
@@ -73,7 +72,8 @@ def _examine(
     bash = shutil.which("bash")
     yield "bash", bash or "missing, and RUN and INPUT lines need it", bool(bash)
     yield "torch", torch_version() or "not installed: only stored goldens can be compared", True
-    sample = _sample(session.scratch)
+    (program := session.scratch / "double.mlir").write_text(PROBE_PROGRAM)
+    sample = Repro.load(program)
     for toolchain in select_toolchains(iree):
         with toolchain.open() as programs:
             yield "IREE", f"{toolchain.version}, {programs.compiler}", True
@@ -86,8 +86,10 @@ def _examine(
 
 
 def _try(sample: Repro, target: Target, toolchain: Toolchain, session: Session) -> tuple[str, bool]:
+    x = np.arange(4, dtype=np.float32)
     try:
-        result = evaluate(sample, target, toolchain, (), session)
+        plan = make_plan(sample, target, toolchain, (), session)
+        result = evaluate_uncached(plan, Values((x,), (x + x,), {}))
     except Fault as fault:
         return str(fault), False
     if result.skip:
@@ -97,20 +99,8 @@ def _try(sample: Repro, target: Target, toolchain: Toolchain, session: Session) 
             f"a trivial program gives {result.outcome}: {result.headline}",
             False,
         )
-    device = make_plan(sample, target, toolchain, (), session).executor()
+    device = plan.executor()
     if result.not_run:
         broken = isinstance(device, NotRun) and device.broken
         return f"compiles; is not run: {result.not_run}", not broken
     return f"compiles, and runs right on {device}", True
-
-
-def _sample(corpus: Path) -> Repro:
-    """A repro with stored values, so that the trial needs no torch."""
-    for folder in ("repros", "golden"):
-        (corpus / folder).mkdir()
-    (corpus / "repros/double.mlir").write_text(PROBE_PROGRAM)
-    (reference := corpus / "repros/double.py").write_text("")
-    x = np.arange(4, dtype=np.float32)
-    values = Values((x,), (x + x,), {}, reference=reference_digest(reference))
-    (corpus / "golden/double.npz").write_bytes(values.to_bytes())
-    return Repro.load(corpus / "repros/double.mlir", "double", corpus)

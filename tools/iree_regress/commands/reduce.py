@@ -10,6 +10,7 @@ import click
 from iree_regress.commands import INTERRUPTED, options
 from iree_regress.commands.terminal import say
 from iree_regress.records.results_file import FORMAT
+from iree_regress.reducing.output import ON_THE_EMULATOR
 from iree_regress.reducing.reduce import reduce_repro
 from iree_regress.repro.corpus import load_repro
 from iree_regress.running.jobs import check_flags, with_absolute_path
@@ -40,6 +41,7 @@ _STOPPED = {"": "", "budget": " (the budget ran out)", "interrupted": " (interru
     help="One on which every candidate must pass. It can give a wrong result's expected values.",
 )
 @options.flag
+@options.device
 @click.option(
     "--budget",
     type=click.FloatRange(0, min_open=True),
@@ -56,6 +58,7 @@ def command(
     iree: tuple[str, ...],
     against: str | None,
     flags: tuple[str, ...],
+    devices: tuple[str, ...],
     budget: float | None,
     workers: int | None,
     json_file: Path | None,
@@ -78,6 +81,7 @@ def command(
         targets=list(map(Target.parse, targets)),
         flags=flags,
         against=select_toolchain(against) if against else None,
+        devices=devices,
         workers=workers,
         budget=budget,
     )
@@ -89,7 +93,10 @@ def command(
         f"{done.ops_before:,} ops -> {done.ops_after:,}, after {done.candidates} candidates "
         f"in {done.seconds:.0f} s{_STOPPED[done.stopped]}"
     )
+    if done.emulated:
+        say(f"The bug was followed {ON_THE_EMULATOR}.")
     say(f"Wrote {', '.join(map(str, done.files))}. To see it fail:")
     target = [] if done.target == str(NO_TARGET) else ["--target", done.target]
+    target += [word for device in devices for word in ("--device", device)]
     say(f"  {shlex.join(['iree-regress', 'run', str(output), '--iree', toolchain.spec, *target])}")
     sys.exit(INTERRUPTED if done.stopped == "interrupted" else 0)

@@ -70,5 +70,5 @@ def clean() -> None:
     for entry in store.stored():
         if not store.remove(entry.name):
             say(f"kept {entry.name}, which another run is using")
-    for name in ("results", "values", "bisections", "emulator"):
+    for name in ("results", "values", "bisections", "emulator", "reductions"):
         remove_cached(cache_folder() / name)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from iree_regress.evaluation import cache
 from iree_regress.evaluation.judging import judge
@@ -17,6 +18,9 @@ from iree_regress.system.faults import Fault
 from iree_regress.system.files import digest_of
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
+
+if TYPE_CHECKING:
+    from iree_regress.reference.values import Values
 
 
 def evaluate(
@@ -47,6 +51,11 @@ def evaluate(
     except OSError as error:
         place = f" ({error.filename})" if error.filename else ""
         raise Fault(f"{repro.id}: {error.strerror or error}{place}") from None
+
+
+def evaluate_uncached(plan: Plan, values: "Values | None" = None) -> Result:
+    """The cache is neither read nor written. `values` take the place of a reference."""
+    return ruled_out(plan) or judge(plan, observe(plan, plan.executor(), values))
 
 
 def _recalled_or_observed(plan: Plan, fresh: bool) -> Observation:

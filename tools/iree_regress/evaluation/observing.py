@@ -32,10 +32,9 @@ if TYPE_CHECKING:
     from iree_regress.reference.values import Values
 
 
-def observe(plan: Plan, executor: Executor | NotRun) -> Observation:
+def observe(plan: Plan, executor: Executor | NotRun, values: "Values | None" = None) -> Observation:
     recipe = plan.recipe
-    values = None
-    if recipe.reference and isinstance(executor, Executor):
+    if not values and recipe.reference and isinstance(executor, Executor):
         values = _values(plan, recipe.reference)
     commands = [*filter(None, [recipe.input]), *recipe.runs.values()]
     reads = command_reads(plan.repro, commands, (*recipe.flags, *recipe.run_flags, *plan.flags))

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from iree_regress.failures.failure import Difference, Failure, Mismatch, Outcome, Stage
+from iree_regress.failures.failure import Difference, Failure, Mismatch, Outcome
 
 # The worst element of one wrong result agrees this well between machines.
 _ROUNDING = 0.05
@@ -101,9 +101,13 @@ def same_under_reduction(candidate: Failure, original: Failure) -> bool:
         return False
     if candidate.mismatch and original.mismatch:
         return _kind(candidate.mismatch) is _kind(original.mismatch)
-    if original.stage is Stage.LIMIT:
-        return candidate.name == original.name
-    return not original.timeout or candidate.failing_pass == original.failing_pass
+    return _site(candidate) == _site(original)
+
+
+def _site(failure: Failure) -> Hashable:
+    """Which limit or RUN line, which program, pass and op, and whether it died or ran on."""
+    ending = bool(failure.signal), bool(failure.timeout), failure.refused
+    return failure.subject, failure.program, failure.failing_pass, failure.op, ending
 
 
 def _kind(mismatch: Mismatch) -> Difference:

@@ -1,6 +1,5 @@
 """What the bug is, from the first runs of the repro as it was given."""
 
-import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,13 +7,16 @@ from pathlib import Path
 
 from iree_regress.authoring.bug_pattern import bug_symptom
 from iree_regress.authoring.header import Header
+from iree_regress.evaluation.evaluate import evaluate_uncached
+from iree_regress.evaluation.observing import workspace_for
 from iree_regress.evaluation.plan import Plan, make_plan
+from iree_regress.evaluation.program_input import produce_input
 from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
-from iree_regress.failures.failure import Outcome
+from iree_regress.failures.failure import Failure, Outcome, Stage
+from iree_regress.failures.fingerprint import same_under_reduction
 from iree_regress.records.proof import fails_on
 from iree_regress.records.record import load_record
-from iree_regress.reducing.bench import evaluated
 from iree_regress.reducing.toolchain_mlir import Mlir
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.patterns import Symptom
@@ -23,7 +25,6 @@ from iree_regress.system.faults import Fault
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 
-VALUE = re.compile(r"\b(result|argument) \d+")
 _RERUNS = 4
 _RERUN_SECONDS = 6
 
@@ -32,56 +33,55 @@ _RERUN_SECONDS = 6
 class Bug:
     plan: Plan
     first: Result
+    failure: Failure
+    """Of those in the first run, the one that is followed."""
     symptom: Symptom
-    """The BUG line that matched, or the one that the first run suggests."""
+    """The BUG line that matches it, or the one that it suggests."""
     program: Path
     """The repro, or what its INPUT line printed."""
 
     @property
-    def needs_values(self) -> bool:
-        return self.symptom.outcome.needs_device and self.plan.recipe.reference is not None
+    def is_in_execution(self) -> bool:
+        return self.failure.stage in (Stage.EXECUTION, Stage.RESULT, Stage.ARGUMENT)
 
     @property
-    def predicate(self) -> Symptom:
-        """For candidates, in which a value has another position and the time-out may be shorter."""
-        pattern = self.symptom.pattern
-        if self.symptom.outcome is Outcome.HANG:
-            pattern = bug_symptom(self.first).pattern
-        elif self.symptom.outcome is Outcome.WRONG:
-            way = rf"{pattern}\b.*?(: shape |: dtype | elements differ)"
-            if VALUE.fullmatch(pattern) and (found := re.search(way, self.first.diagnosis)):
-                pattern += "{{.*}}" + found[1].rstrip()
-            pattern = VALUE.sub(r"\1 {{[0-9]+}}", pattern)
-        return replace(self.symptom, pattern=pattern)
+    def needs_values(self) -> bool:
+        return self.is_in_execution and self.plan.recipe.reference is not None
+
+    def shown_by(self, result: Result) -> Failure | None:
+        """A pattern may name a value's position or a time-out, and a candidate has others."""
+        any_words = self.failure.mismatch or self.failure.timeout
+        alike = (each for each in result.failures if same_under_reduction(each, self.failure))
+        return next((each for each in alike if any_words or self.symptom.matches(each)), None)
+
+    def is_absent_from(self, result: Result) -> bool:
+        """A module that was not executed has not passed."""
+        return result.outcome is Outcome.PASS and not (self.is_in_execution and result.not_run)
 
     def header(self) -> Header:
         """The repro's, without what describes only the program as it was."""
-        plan, outcome = self.plan, self.symptom.outcome
+        plan, bare = self.plan, Symptom(self.symptom.outcome, "")
         context = Context(plan.target, plan.toolchain.version, plan.session.features)
         header = Header.of(plan.repro, context, plan.flags).without("REFERENCE")
         if self.symptom not in plan.recipe.bugs.values():
-            header = header.without(
-                "BUG", where=lambda text: Symptom.parse(text) == Symptom(outcome, "")
-            )
+            header = header.without("BUG", where=lambda text: Symptom.parse(text) == bare)
             header = header.adding("BUG", str(self.symptom))
+        # A value moves as the program shrinks, so `BUG: wrong` is written with the output.
+        header = header.without("BUG", where=_is_about_values)
         if self.program != plan.repro.path:
             header = header.without("INPUT", "PACKAGES")
         if not self.needs_values:
-            header = header.without("BUG", "EXPECT", where=lambda text: text.startswith("wrong"))
-            header = header.without("ENTRY")
-        if plan.repro.plain or self._is_in_a_run_line():
+            header = header.without("EXPECT", where=_is_about_values).without("ENTRY")
+        if plan.repro.plain or self.failure.stage in (Stage.RUN_LINE, Stage.EXPECT):
             return header
-        if outcome.needs_device:
+        if self.is_in_execution:
             # The others may make the files that the run needs.
             return replace(header.without("RUN", where=lambda text: "FileCheck" in text), checks=())
         return header.without("RUN", "RUN-FLAGS")
 
-    def _is_in_a_run_line(self) -> bool:
-        failing = [subject for subject in self.first.failing if subject.startswith("RUN")]
-        by_limit = self.symptom.outcome is Outcome.CHECK and any(
-            subject in self.symptom.pattern for subject in set(self.first.failing) - set(failing)
-        )
-        return bool(failing) and not by_limit and not self.needs_values
+
+def _is_about_values(symptom: str) -> bool:
+    return Symptom.parse(symptom).outcome is Outcome.WRONG
 
 
 def find_bug(
@@ -95,11 +95,11 @@ def find_bug(
     """On the first of the targets that shows it."""
     seen = []
     for target in targets:
-        with evaluated(repro, target, toolchain, flags, session) as result:
-            if result.reproduced:
-                plan = make_plan(repro, target, toolchain, flags, session)
-                return Bug(plan, result, _symptom(plan, result), _program(plan, result, mlir))
-        seen.append(f"\n  {result.target}: {told(result)}")
+        plan = make_plan(repro, target, toolchain, flags, session)
+        if (result := evaluate_uncached(plan)).reproduced:
+            failure, symptom = _followed(plan, result)
+            return Bug(plan, result, failure, symptom, _program(plan, failure, mlir))
+        seen.append(f"\n  {result.target}: {summary(result)}")
     releases = fails_on(load_record(repro))
     hint = (
         f"\nIts record has the bug on {releases[-1]}: give --iree {releases[-1]}"
@@ -114,55 +114,58 @@ def find_bug(
     )
 
 
-def check_steady(bug: Bug) -> None:
+def check_not_flaky(bug: Bug) -> None:
     """With a bug that comes and goes, the search would throw good candidates away at random."""
-    if bug.symptom.outcome is Outcome.HANG:
-        return  # `evaluate` has run it twice.
+    if bug.failure.timeout:
+        return  # Its evaluation has run it twice.
     plan = bug.plan
     reruns = max(1, min(_RERUNS, int(_RERUN_SECONDS / max(bug.first.seconds, 0.1))))
     for run in range(2, 2 + reruns):
-        with evaluated(
-            plan.repro, plan.requested, plan.toolchain, plan.flags, plan.session
-        ) as again:
-            if not again.reproduced or _symptom(plan, again) != bug.symptom:
-                raise Fault(
-                    f"{plan.repro.id} is flaky on IREE {plan.toolchain.version}, so it cannot be "
-                    f"reduced\n  run 1: {told(bug.first)}\n  run {run}: {told(again)}"
-                )
+        if not bug.shown_by(again := evaluate_uncached(plan)):
+            raise Fault(
+                f"{plan.repro.id} is flaky on IREE {plan.toolchain.version}, so it cannot be "
+                f"reduced\n  run 1: {summary(bug.first)}\n  run {run}: {summary(again)}"
+            )
 
 
 def check_passes(bug: Bug, against: Toolchain) -> None:
     plan = bug.plan
-    with evaluated(plan.repro, plan.requested, against, plan.flags, plan.session) as result:
-        if result.outcome is not Outcome.PASS:
-            raise Fault(
-                f"--against {against.spec}: {plan.repro.id} has to pass there, "
-                f"but on {result.target} it gives {told(result)}"
-            )
+    other = make_plan(plan.repro, plan.requested, against, plan.flags, plan.session)
+    if not bug.is_absent_from(result := evaluate_uncached(other)):
+        raise Fault(
+            f"--against {against.spec}: {plan.repro.id} has to pass there, "
+            f"but on {result.target} it gives {summary(result)}"
+        )
 
 
-def told(result: Result) -> str:
+def summary(result: Result) -> str:
     detail = result.headline.removeprefix("error: ")
-    if result.needs_device:
+    if result.not_run and result.outcome is Outcome.PASS:
         detail = f"it was not run, since {result.not_run}"
     return f"{result.outcome}: {detail}" if detail else str(result.outcome)
 
 
-def _symptom(plan: Plan, result: Result) -> Symptom:
+def _followed(plan: Plan, result: Result) -> tuple[Failure, Symptom]:
     """A BUG line with no pattern would let any other failure of its kind take the bug's place."""
-    matching = [plan.recipe.bugs[number] for number in result.bugs]
-    if specific := [symptom for symptom in matching if symptom.pattern]:
-        return specific[0]
-    if matching and all(symptom.outcome is not result.outcome for symptom in matching):
-        return matching[0]
-    return bug_symptom(result)
+    bugs = sorted(plan.recipe.bugs.values(), key=lambda symptom: not symptom.pattern)
+    matches = ((each, bug) for bug in bugs for each in result.failures if bug.matches(each))
+    failure, symptom = next(matches, (result.failures[0], None))
+    if symptom and symptom.pattern:
+        return failure, symptom
+    alone = replace(
+        result, outcome=failure.outcome, failures=(failure,), diagnosis=failure.diagnosis
+    )
+    return failure, bug_symptom(alone)
 
 
-def _program(plan: Plan, result: Result, mlir: Mlir) -> Path:
+def _program(plan: Plan, failure: Failure, mlir: Mlir) -> Path:
     """An INPUT line that works on the file stays, unless only its output suits this release."""
     command = plan.recipe.input
-    if not command or "INPUT" in result.failing:
+    if not command or failure.stage is Stage.INPUT:
         return plan.repro.path
     if "%s" in command and mlir.accepts(plan.repro.path):
         return plan.repro.path
-    return Path(shutil.move(Path(result.kept, "input.mlir"), plan.session.scratch / "input.mlir"))
+    with workspace_for(plan) as work:
+        if again := produce_input(work):
+            raise Fault(f"{plan.repro.id}: its INPUT line is flaky: {again.headline}")
+        return Path(shutil.move(work.program, plan.session.scratch / "input.mlir"))

@@ -6,9 +6,6 @@ from pathlib import Path
 
 from iree_regress.mlir.dtypes import is_numpy_native
 from iree_regress.reference.values import Array, Values
-from iree_regress.system.files import write_atomically
-
-OPENING = "# The inputs are values from inside the whole program"
 
 _LOADER = """\
 def saved(name):
@@ -25,20 +22,19 @@ class Expectation:
     torch_code: str = ""
     """The generated `reference`; without one, the outputs are stored with the inputs."""
 
-    def write(self, reference: Path) -> list[Path]:
-        data = reference.with_suffix(".npz")
-        values = self.values
+    def files(self, reference: Path) -> dict[Path, bytes]:
+        """The content of the reference, and of the file of values that it loads."""
+        data, values = reference.with_suffix(".npz"), self.values
         stored = Values(values.arguments, (), {}) if self.torch_code else values
-        write_atomically(data, stored.to_bytes())
-        write_atomically(reference, self._source(data.name))
-        return [reference, data]
+        return {reference: self._source(data.name).encode(), data: stored.to_bytes()}
 
     def _source(self, data: str) -> str:
         values = self.values
         generated = "The reference is generated from the reduced program."
         stored = f"The expected values are not computed here: they are what {self.origin} gave."
         head = (
-            f"{OPENING}, as {self.origin} computed them.\n"
+            "# The inputs are values from inside the whole program, "
+            f"as {self.origin} computed them.\n"
             f"# {generated if self.torch_code else stored}\n"
             "from pathlib import Path\n\nimport numpy as np\n"
         )

@@ -17,15 +17,13 @@ from iree_regress.mlir import resources
 from iree_regress.mlir.dtypes import BY_ELEMENT
 from iree_regress.mlir.ir import Op, Value
 from iree_regress.mlir.tensor_types import TensorType
-from iree_regress.reducing.bench import Bench, Draft
+from iree_regress.reducing.evaluator import Evaluator, PrintedCandidate
 from iree_regress.reducing.expectation import Expectation
 from iree_regress.reducing.functions import returned
 from iree_regress.reducing.undefined import empties_read, is_total
 from iree_regress.reference.installed_torch import torch_version
-from iree_regress.reference.values import Array, Values
+from iree_regress.reference.values import Array, Tolerance, Values
 from iree_regress.toolchain.toolchain import Toolchain
-
-Tolerance = tuple[float, float]
 
 
 class NoAnswer(Exception):
@@ -38,13 +36,14 @@ class Answer:
     """None for one that came back as another type."""
     updated: dict[int, Array]
     torch_code: str = ""
+    noise: dict[str, float] = field(default_factory=dict)
 
 
 class Oracle(Protocol):
     @property
     def name(self) -> str: ...
 
-    def run(self, draft: Draft, entry: Op, arguments: tuple[Array, ...]) -> Answer: ...
+    def run(self, printed: PrintedCandidate, entry: Op, arguments: tuple[Array, ...]) -> Answer: ...
 
     def rounding(self, expectation: Expectation) -> Tolerance | None:
         """What its own rounding needs; None if the defaults do, or if it cannot tell."""
@@ -62,8 +61,8 @@ class TorchOracle:
     def name(self) -> str:
         return f"torch {torch_version()}"
 
-    def run(self, draft: Draft, entry: Op, arguments: tuple[Array, ...]) -> Answer:
-        text = draft.text + b"".join(resources.section(draft.blobs)).decode()
+    def run(self, printed: PrintedCandidate, entry: Op, arguments: tuple[Array, ...]) -> Answer:
+        text = printed.text + b"".join(resources.section(printed.blobs)).decode()
         try:
             with self._lock:
                 code = reference_without_inputs(text, entry.symbol)
@@ -73,7 +72,7 @@ class TorchOracle:
             from iree_regress.reference.worker import compute
 
             values = compute(reference, "")
-        return Answer(values.results, values.updated, code)
+        return Answer(values.results, values.updated, code, values.noise)
 
     def rounding(self, expectation: Expectation) -> Tolerance | None:
         with self._running(expectation) as reference:
@@ -89,7 +88,9 @@ class TorchOracle:
     def _running(self, expectation: Expectation) -> Iterator[Path]:
         """In this process: the code is our own, and an import of torch outlasts most compiles."""
         with self._lock, tempfile.TemporaryDirectory(dir=self.scratch) as folder:
-            expectation.write(reference := Path(folder, "reference.py"))
+            reference = Path(folder, "reference.py")
+            for path, content in expectation.files(reference).items():
+                path.write_bytes(content)
             search_path = list(sys.path)
             try:
                 yield reference
@@ -101,7 +102,7 @@ class TorchOracle:
 
 @dataclass(frozen=True)
 class ReleaseOracle:
-    bench: Bench
+    evaluator: Evaluator
     toolchain: Toolchain
     reads_arguments: bool
 
@@ -109,10 +110,10 @@ class ReleaseOracle:
     def name(self) -> str:
         return f"IREE {self.toolchain.version}"
 
-    def run(self, draft: Draft, entry: Op, arguments: tuple[Array, ...]) -> Answer:
+    def run(self, printed: PrintedCandidate, entry: Op, arguments: tuple[Array, ...]) -> Answer:
         if not returned(entry) and not (self.reads_arguments and any(a.ndim for a in arguments)):
             raise NoAnswer("there is nothing to compare")
-        outputs = self.bench.outputs(draft, self.toolchain, arguments, self.reads_arguments)
+        outputs = self.evaluator.outputs(printed, self.toolchain, arguments, self.reads_arguments)
         if not isinstance(outputs, Outputs):
             raise NoAnswer(outputs.reason if isinstance(outputs, NotRun) else outputs.headline)
         after = {n: out.read_as(arguments[n].dtype.name) for n, out in outputs.arguments.items()}

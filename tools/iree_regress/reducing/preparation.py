@@ -1,27 +1,29 @@
-"""From a bug to the first candidate and the judge of all later ones."""
+"""From a bug to the first candidate and the predicate for all later ones."""
 
+from contextlib import suppress
 from dataclasses import replace
 
-from iree_regress.failures.failure import Outcome
+from iree_regress.failures.failure import Outcome, Stage
 from iree_regress.mlir.ir import Op, swap
 from iree_regress.mlir.resources import blobs_used
 from iree_regress.records.proof import passes_on
 from iree_regress.records.record import load_record
-from iree_regress.reducing.bench import Bench
 from iree_regress.reducing.bug import Bug
 from iree_regress.reducing.candidate import Candidate
+from iree_regress.reducing.evaluator import Evaluator
 from iree_regress.reducing.functions import entry_points, is_private, rebuilt
-from iree_regress.reducing.judge import Finding, Judge
 from iree_regress.reducing.oracles import NoAnswer, Oracle, ReleaseOracle, TorchOracle
+from iree_regress.reducing.predicate import Predicate, Reproducer
 from iree_regress.reducing.trace import Trace
 from iree_regress.reference.oracle import expected_values
 from iree_regress.system.faults import Fault
+from iree_regress.toolchain.releases import KEEP_F64
 from iree_regress.toolchain.toolchain import Toolchain
 
 
-def read_candidate(bug: Bug, bench: Bench) -> Candidate:
+def read_candidate(bug: Bug, evaluator: Evaluator) -> Candidate:
     try:
-        module, blobs = bench.mlir.read(bug.program)
+        module, blobs = evaluator.mlir.read(bug.program)
     except Fault as fault:
         raise Fault(f"{bug.plan.repro.path}: {fault}") from None
     if not module.blocks or not module.body.ops:
@@ -29,55 +31,76 @@ def read_candidate(bug: Bug, bench: Bench) -> Candidate:
     return Candidate(module, blobs_used(module, blobs), bug.header())
 
 
-def first_finding(whole: Candidate, judge: Judge) -> Finding:
-    if judge.bug.symptom.outcome is Outcome.HANG:
-        judge.shorten_hang(whole)
-    verdict = _verdict_on_whole(whole, judge)
-    if isinstance(verdict, str) and judge.trace:
+def first_reproducer(whole: Candidate, predicate: Predicate) -> Reproducer:
+    if predicate.bug.failure.outcome is Outcome.HANG:
+        predicate.shorten_hang(whole)
+    verdict = _verdict_on_whole(whole, predicate)
+    if isinstance(verdict, str) and predicate.trace:
         # The bug may be a loss of precision, which only the repro's own tolerance sees.
-        judge.trace.allows_rounding = False
-        verdict = _verdict_on_whole(whole, judge)
+        predicate.trace.allows_rounding = False
+        verdict = _verdict_on_whole(whole, predicate)
     if isinstance(verdict, str):
+        _check_not_demotion(whole, predicate)
         raise Fault(
-            f"{judge.bug.plan.repro.id} is flaky, or its bug lies in something that is lost when "
-            f"it is parsed and printed again, such as a location: then it gives {verdict}"
+            f"{predicate.bug.plan.repro.id} is flaky, or its bug lies in something that is lost "
+            f"when it is parsed and printed again, such as a location: then it gives {verdict}"
         )
     return verdict
 
 
-def _verdict_on_whole(whole: Candidate, judge: Judge) -> Finding | str:
-    lighter = judge.trace and judge.verdict(judge.trace.with_weights_as_arguments(whole))
-    return lighter if isinstance(lighter, Finding) else judge.verdict(whole)
+def _check_not_demotion(whole: Candidate, predicate: Predicate) -> None:
+    printed, trace = predicate.evaluator.printed(whole), predicate.trace
+    if not (printed and trace):
+        return
+    with suppress(NoAnswer):
+        exact = predicate.keeping_f64(whole, printed)
+        if exact is not printed and not predicate.result(exact, trace.original, ()).failures:
+            raise Fault(
+                f"{predicate.bug.plan.repro.id} fails only because IREE computes f64 as f32 by "
+                f"default, as it documents. Add the line: // FLAGS: {KEEP_F64}"
+            )
 
 
-def check_telling(whole: Candidate, judge: Judge) -> None:
+def _verdict_on_whole(whole: Candidate, predicate: Predicate) -> Reproducer | str:
+    lighter = [predicate.trace.with_weights_as_arguments(whole)] if predicate.trace else []
+    predicate.given = [*lighter, whole]
+    for candidate in predicate.given:
+        if isinstance(verdict := predicate.verdict(candidate), Reproducer):
+            break
+    return verdict
+
+
+def check_empty_program_passes(whole: Candidate, predicate: Predicate) -> None:
     """A CHECK line that finds nothing fails on the empty program too."""
-    if judge.bug.symptom.outcome is not Outcome.CHECK:
+    bug = predicate.bug
+    if bug.failure.outcome is not Outcome.CHECK:
         return
     module = whole.module
     nothing = module.with_blocks(lambda block: replace(block, ops=()))
     hollow = {f.id: [rebuilt(f, arguments=(), ops=(), results=())] for f in entry_points(module)}
     empties = map(whole.edited, (nothing, swap(module, hollow)))
-    if any(isinstance(judge.verdict(empty), Finding) for empty in empties):
+    if any(isinstance(predicate.verdict(empty), Reproducer) for empty in empties):
         raise Fault(
-            f"an empty program fails as {judge.bug.plan.repro.id} does ({judge.bug.symptom}), "
-            f"so nothing would be left. {_advice(judge.bug)}"
+            f"an empty program fails as {bug.plan.repro.id} does ({bug.symptom}), "
+            f"so nothing would be left. {_advice(bug)}"
         )
 
 
-def record_trace(whole: Candidate, bug: Bug, bench: Bench, against: Toolchain | None) -> Trace:
+def record_trace(
+    whole: Candidate, bug: Bug, evaluator: Evaluator, against: Toolchain | None
+) -> Trace:
     """With torch where it can run the program, since it shares no code with IREE."""
     plan = bug.plan
     assert plan.recipe.reference
     original = expected_values(plan.repro, plan.recipe.reference)
     # A cut can put an argument where IREE is known to overwrite it, which is another bug.
-    in_argument = bug.predicate.pattern.startswith("argument")
+    in_argument = bug.failure.stage is Stage.ARGUMENT
     oracles: list[Oracle] = [TorchOracle(plan.session.scratch)]
-    oracles += [ReleaseOracle(bench, against, in_argument)] if against else []
+    oracles += [ReleaseOracle(evaluator, against, in_argument)] if against else []
     reasons = ""
     for oracle in oracles:
         name = plan.recipe.entry or _entry_name(whole.module)
-        trace = Trace(bench, oracle, name, original, in_argument)
+        trace = Trace(evaluator, oracle, name, original, in_argument)
         try:
             trace.record(whole)
         except NoAnswer as reason:

@@ -7,16 +7,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from iree_regress.evaluation.evaluate import evaluate_uncached
+from iree_regress.evaluation.plan import make_plan
 from iree_regress.evaluation.session import Session
+from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.failures.failure import Outcome
 from iree_regress.reducing import preparation
-from iree_regress.reducing.bench import Bench, evaluated
-from iree_regress.reducing.bug import Bug, check_passes, check_steady, find_bug, told
-from iree_regress.reducing.judge import Finding, Judge
-from iree_regress.reducing.output import Output, check_destination
+from iree_regress.reducing.bug import Bug, check_not_flaky, check_passes, find_bug, summary
+from iree_regress.reducing.evaluator import Evaluator
+from iree_regress.reducing.output import ON_THE_EMULATOR, OutputFiles, check_destination
 from iree_regress.reducing.passes.cuts import Cuts
 from iree_regress.reducing.passes.weights import splat_all_weights
-from iree_regress.reducing.search import Search, passes
+from iree_regress.reducing.predicate import Predicate, Reproducer
+from iree_regress.reducing.search import GreedySearch, passes
 from iree_regress.reducing.suspects import find_suspects
 from iree_regress.reducing.toolchain_mlir import Mlir
 from iree_regress.repro.patterns import Symptom
@@ -44,6 +47,7 @@ class Reduction:
     seconds: float
     stopped: str
     """`budget` or `interrupted`; empty if the search came to its end."""
+    emulated: bool
 
 
 def reduce_repro(
@@ -54,6 +58,7 @@ def reduce_repro(
     targets: Sequence[Target] = (),
     flags: Sequence[str] = (),
     against: Toolchain | None = None,
+    devices: Sequence[str] = (),
     workers: int | None = None,
     budget: float | None = None,
 ) -> Reduction:
@@ -61,15 +66,17 @@ def reduce_repro(
     started = time.monotonic()
     check_destination(repro, output)
     targets = targets_for(repro, list(map(str, targets)))
-    with Session(keep_failures=True) as session, toolchain.open() as programs:
+    choice = DeviceChoice.parse(devices, (), targets)
+    with Session(devices=choice) as session, toolchain.open() as programs:
         mlir = Mlir(programs, session.scratch)
         bug = find_bug(repro, targets, toolchain, flags, session, mlir)
-        notice(f"{repro.id} [{bug.first.target} {bug.first.iree}] {bug.symptom}")
+        emulated = f" ({ON_THE_EMULATOR})" if bug.first.emulated else ""
+        notice(f"{repro.id} [{bug.first.target} {bug.first.iree}] {bug.symptom}{emulated}")
         if against:
             check_passes(bug, against)
-        check_steady(bug)
-        bench = Bench(bug.plan.requested, mlir, session)
-        run = _Run(bug, bench, against, output, workers or default_workers())
+        check_not_flaky(bug)
+        evaluator = Evaluator(bug.plan.requested, mlir, session)
+        run = _Run(bug, evaluator, against, output, workers or default_workers())
         stopped = ""
         try:
             with _alarm(budget and started + budget - time.monotonic()):
@@ -81,14 +88,15 @@ def reduce_repro(
         except Fault as fault:
             raise Fault(f"{fault}\nThe best result so far is in {output}") from None
         return Reduction(
-            run.output.files,
+            tuple(run.output.written),
             bug.first.target,
-            bug.symptom,
+            run.output.symptom or bug.symptom,
             run.output.ops_before,
             run.output.ops,
-            run.judge.tried,
+            run.predicate.tried,
             time.monotonic() - started,
             stopped,
+            run.output.emulated,
         )
 
 
@@ -96,25 +104,29 @@ class _Run:
     """One reduction. From its creation on, the output holds a program that shows the bug."""
 
     def __init__(
-        self, bug: Bug, bench: Bench, against: Toolchain | None, path: Path, workers: int
+        self, bug: Bug, evaluator: Evaluator, against: Toolchain | None, path: Path, workers: int
     ) -> None:
-        whole = preparation.read_candidate(bug, bench)
-        trace = preparation.record_trace(whole, bug, bench, against) if bug.needs_values else None
-        self.judge = Judge(bug, bench, against, trace)
-        preparation.check_telling(whole, self.judge)
-        self.start = preparation.first_finding(whole, self.judge)
-        self.output = Output(path, bug, whole.ops)
-        self.search = Search(self.start, self.judge.verdict, workers, self._keep, self._heartbeat)
+        whole = preparation.read_candidate(bug, evaluator)
+        trace = (
+            preparation.record_trace(whole, bug, evaluator, against) if bug.needs_values else None
+        )
+        self.predicate = Predicate(bug, evaluator, against, trace)
+        preparation.check_empty_program_passes(whole, self.predicate)
+        self.start = preparation.first_reproducer(whole, self.predicate)
+        self.output = OutputFiles(path, bug, whole.ops)
+        self.search = GreedySearch(
+            self.start, self.predicate.verdict, workers, self._keep, self._heartbeat
+        )
         self.shown = 0.0
         self._keep(self.start)
 
     def reduce(self) -> None:
         self._search()
-        full = self.judge.bug.plan.recipe.timeout
+        full = self.predicate.bug.plan.recipe.timeout
         if self._short_timeout():
             notice(f"confirming the hang with its whole time-out of {full:g} s")
-            self.judge.timeout = full
-            if isinstance(self.judge.verdict(self.search.best.candidate), str):
+            self.predicate.timeout = full
+            if isinstance(self.predicate.verdict(self.search.best.candidate), str):
                 notice("it was only slow: starting again, with the whole time-out")
                 self.search.best = self.start
                 self._keep(self.start)
@@ -124,30 +136,32 @@ class _Run:
             self._confirm()
 
     def _search(self) -> None:
-        judge, search = self.judge, self.search
+        predicate, search = self.predicate, self.search
         suspects: list[int] = []
-        if not judge.trace:
+        if not predicate.trace:
             search.exhaust(splat_all_weights)
-        judge.stop_early(search.best.draft)
+        predicate.stop_early(search.best.printed)
         if search.best.candidate.ops > _WORTH_A_HINT:
-            suspects = find_suspects(judge, search.best)
-        search.run(passes(Cuts(judge.trace.has) if judge.trace else Cuts(), suspects))
+            suspects = find_suspects(predicate, search.best)
+        search.run(passes(Cuts(predicate.trace.has) if predicate.trace else Cuts(), suspects))
 
     def _confirm(self) -> None:
         """As its user will run it: from its own files, with its own BUG lines."""
-        plan = self.judge.bug.plan
+        plan = self.predicate.bug.plan
         saved = Repro.load(self.output.path)
-        with evaluated(saved, plan.requested, plan.toolchain, (), plan.session) as result:
-            if not result.reproduced:
-                raise Fault(f"the bug is flaky: run once more, the result gives {told(result)}")
+        result = evaluate_uncached(
+            make_plan(saved, plan.requested, plan.toolchain, (), plan.session)
+        )
+        if not (result.reproduced and self.predicate.bug.shown_by(result)):
+            raise Fault(f"the bug is flaky: run once more, the result gives {summary(result)}")
 
     def _short_timeout(self) -> float | None:
-        bug, timeout = self.judge.bug, self.judge.timeout
-        is_short = bug.symptom.outcome is Outcome.HANG and timeout < bug.plan.recipe.timeout
+        bug, timeout = self.predicate.bug, self.predicate.timeout
+        is_short = bug.failure.outcome is Outcome.HANG and timeout < bug.plan.recipe.timeout
         return timeout if is_short else None
 
-    def _keep(self, finding: Finding) -> None:
-        self.output.save(finding, self._short_timeout())
+    def _keep(self, reproducer: Reproducer) -> None:
+        self.output.save(reproducer, self._short_timeout())
         self._show()
 
     def _heartbeat(self) -> None:
@@ -157,7 +171,7 @@ class _Run:
     def _show(self) -> None:
         self.shown = time.monotonic()
         size = self.output.path.stat().st_size
-        ops, tried = self.output.ops, self.judge.tried
+        ops, tried = self.output.ops, self.predicate.tried
         notice(f"ops left: {ops:<6,} bytes: {size:<9,} candidates tried: {tried}")
 
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from iree_regress.reducing.candidate import Candidate
-from iree_regress.reducing.judge import Finding
 from iree_regress.reducing.passes import bypass, options, shapes, signatures, structure, weights
 from iree_regress.reducing.passes.attempts import Attempt, Pass
 from iree_regress.reducing.passes.cuts import Cuts
+from iree_regress.reducing.predicate import Reproducer
 from iree_regress.system.faults import Fault
 from iree_regress.system.parallel import in_parallel
 
 # One candidate may take too much memory; a machine that is broken fails them all.
-_FAULTS_BORNE = 4
+_FAULTS_TOLERATED = 4
 
 
 def passes(cuts: Cuts, suspects: Sequence[int]) -> list[Pass]:
@@ -39,11 +39,11 @@ def passes(cuts: Cuts, suspects: Sequence[int]) -> list[Pass]:
 
 
 @dataclass
-class Search:
-    best: Finding
-    judge: Callable[[Candidate], Finding | str]
+class GreedySearch:
+    best: Reproducer
+    predicate: Callable[[Candidate], Reproducer | str]
     workers: int
-    on_better: Callable[[Finding], None]
+    on_better: Callable[[Reproducer], None]
     on_try: Callable[[], None]
     faults: int = 0
 
@@ -64,9 +64,9 @@ class Search:
             self.best = better
             self.on_better(better)
 
-    def _first_success(self, attempts: list[Attempt], failed: set[Hashable]) -> Finding | None:
+    def _first_success(self, attempts: list[Attempt], failed: set[Hashable]) -> Reproducer | None:
         """First in the pass's order, so that the result does not depend on the workers."""
-        verdicts: dict[int, Finding | Fault | None] = {}
+        verdicts: dict[int, Reproducer | Fault | None] = {}
         due = 0
         with in_parallel(
             lambda n: self._try(attempts[n]), range(len(attempts)), self.workers
@@ -75,21 +75,21 @@ class Search:
                 verdicts[position] = verdict
                 self.on_try()
                 while due in verdicts:
-                    if isinstance(settled := verdicts[due], Finding):
+                    if isinstance(settled := verdicts[due], Reproducer):
                         return settled
                     self.faults += isinstance(settled, Fault)
-                    if settled and self.faults > _FAULTS_BORNE:
+                    if settled and self.faults > _FAULTS_TOLERATED:
                         raise settled
                     failed.add(attempts[due].key)
                     due += 1
         return None
 
-    def _try(self, attempt: Attempt) -> Finding | Fault | None:
+    def _try(self, attempt: Attempt) -> Reproducer | Fault | None:
         candidate = attempt.build()
         if not candidate or candidate.size >= self.best.candidate.size:
             return None
         try:
-            verdict = self.judge(candidate)
+            verdict = self.predicate(candidate)
         except Fault as fault:
             return fault
-        return verdict if isinstance(verdict, Finding) else None
+        return verdict if isinstance(verdict, Reproducer) else None

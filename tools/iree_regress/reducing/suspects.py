@@ -1,46 +1,48 @@
 """The ops that a failure points at, around which the first cuts are made."""
 
-import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from iree_regress.failures.failure import Outcome
+from iree_regress.failures.failure import Stage
 from iree_regress.mlir import generic_form
-from iree_regress.reducing.bench import NAME
-from iree_regress.reducing.judge import Finding, Judge
+from iree_regress.reducing.evaluator import FILE_NAME
+from iree_regress.reducing.oracles import NoAnswer
+from iree_regress.reducing.predicate import Predicate, Reproducer
+from iree_regress.system.faults import Fault
 
 _MOST = 2
-_PLACE = re.compile(rf"{NAME}\.mlir:(\d+):\d+: error: ")
 
 
-def find_suspects(judge: Judge, best: Finding) -> list[int]:
-    """Their ids, at the cost of one compile."""
-    if judge.bug.symptom.outcome is Outcome.WRONG:
-        return _first_wrong(judge, best)[:_MOST]
-    if judge.bug.first.failing == ("compile",) and judge.bug.first.outcome is Outcome.ERROR:
-        return _located(judge, best)[:_MOST]
+def find_suspects(predicate: Predicate, best: Reproducer) -> list[int]:
+    """Their ids, at the cost of one compile. They only make the search quicker."""
+    with suppress(NoAnswer, Fault):
+        if best.failure.mismatch:
+            return _first_wrong(predicate, best)[:_MOST]
+        if best.failure.stage is Stage.COMPILE and best.failure.locations:
+            return _located(predicate, best)[:_MOST]
     return []
 
 
-def _located(judge: Judge, best: Finding) -> list[int]:
+def _located(predicate: Predicate, best: Reproducer) -> list[int]:
     """In the generic form, each line is known to belong to one op."""
-    draft = replace(judge.posed(best.draft), text=best.candidate.generic_text)
-    owners = [id for _, id in generic_form.write(best.candidate.module)]
-    with judge.bench.trial(draft, judge.bug.plan.toolchain, None, judge.early_stop) as result:
-        log = Path(result.kept, "compile.log")
-        output = log.read_text() if result.kept and log.exists() else ""
-    first_line = draft.header.text(Path.cwd()).count("\n") + 1
-    lines = (int(number) - first_line for number in _PLACE.findall(output))
-    return list(dict.fromkeys(owners[line] for line in lines if 0 <= line < len(owners)))
+    header = best.printed.header.setting("TIMEOUT", "1")  # As long as the one that is evaluated.
+    first_line = header.text(Path.cwd()).count("\n") + 1
+    lines = enumerate(generic_form.write(best.candidate.module), first_line)
+    owners = {f"{FILE_NAME}:{number}": id for number, (_, id) in lines}
+    generic = replace(best.printed, text=best.candidate.generic_text)
+    failure = predicate.bug.shown_by(predicate.result(generic, None, predicate.early_stop))
+    places = failure.locations if failure else ()
+    return list(dict.fromkeys(owners[place] for place in places if place in owners))
 
 
-def _first_wrong(judge: Judge, best: Finding) -> list[int]:
+def _first_wrong(predicate: Predicate, best: Reproducer) -> list[int]:
     """There may be none: ops whose values are all returned fuse in other ways."""
-    assert judge.trace
-    showing, ops, values = judge.trace.showing_all(best.candidate)
-    if not ops or not (draft := judge.bench.draft(showing)):
+    assert predicate.trace
+    showing, ops, values = predicate.trace.showing_all(best.candidate)
+    if not ops or not (printed := predicate.evaluator.printed(showing)):
         return []
-    draft = replace(draft, header=draft.header.without("EXPECT"))
-    with judge.bench.trial(draft, judge.bug.plan.toolchain, values) as result:
-        wrong = (re.fullmatch(r"result (\d+)", subject) for subject in result.failing)
-        return [ops[position] for position in sorted(int(match[1]) for match in wrong if match)]
+    printed = replace(printed, header=printed.header.without("EXPECT"))
+    failures = predicate.result(predicate.keeping_f64(showing, printed), values, ()).failures
+    wrong = (each.number for each in failures if each.stage is Stage.RESULT)
+    return [ops[number] for number in sorted(n for n in wrong if n is not None)]

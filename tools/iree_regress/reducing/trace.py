@@ -10,20 +10,20 @@ from iree_regress.mlir.dtypes import BY_ELEMENT, dtype_named
 from iree_regress.mlir.ir import Op, Value, swap
 from iree_regress.mlir.resources import RESOURCE
 from iree_regress.mlir.tensor_types import TensorType
-from iree_regress.reducing.bench import Bench, Draft
 from iree_regress.reducing.candidate import Candidate
+from iree_regress.reducing.evaluator import Evaluator, PrintedCandidate
 from iree_regress.reducing.expectation import Expectation
 from iree_regress.reducing.functions import could_cross, entry_points, rebuilt, returned
 from iree_regress.reducing.oracles import Answer, NoAnswer, Oracle
 from iree_regress.reducing.undefined import empties_read, is_empty, poisoned
-from iree_regress.reference.compare import mismatch
-from iree_regress.reference.tolerance import EXACT, tolerance_for
-from iree_regress.reference.values import Array, Values
+from iree_regress.reference.compare import mismatch, zeros_would_pass
+from iree_regress.reference.tolerance import EXACT, tolerance_for, tolerance_of
+from iree_regress.reference.values import Array, Tolerance, Values
 
 
 @dataclass
 class Trace:
-    bench: Bench
+    evaluator: Evaluator
     oracle: Oracle
     entry_name: str
     original: Values
@@ -33,6 +33,12 @@ class Trace:
     """Whether a part gets the tolerance that it needs, where that is wider than the repro's."""
     known: dict[int, Array] = field(default_factory=dict)
     """By the value's id. Only values that are defined in every element."""
+
+    @property
+    def tolerance(self) -> Tolerance | None:
+        """The repro's own. Of several, the widest: a part's values are those of no one result."""
+        given = [*filter(None, [self.original.tolerance]), *self.original.tolerances.values()]
+        return (max(rtol for rtol, _ in given), max(atol for _, atol in given)) if given else None
 
     def record(self, whole: Candidate) -> None:
         """Raises NoAnswer if the oracle cannot run the program, or contradicts its reference."""
@@ -51,7 +57,8 @@ class Trace:
             value, expected = pair
             if value.id not in self.known:
                 raise NoAnswer(f"result {position} is undefined, or of a type that it cannot give")
-            if problem := self._mismatch(self.known[value.id], expected):
+            tolerance = tolerance_of(self.original, f"result {position}")
+            if problem := mismatch(self.known[value.id], expected, tolerance):
                 raise NoAnswer(f"it disagrees with the reference on result {position}: {problem}")
 
     def has(self, value: Value) -> bool:
@@ -68,11 +75,11 @@ class Trace:
     def inputs(self, candidate: Candidate) -> list[int]:
         return [value.id for f in entry_points(candidate.module) for value in f.body.arguments]
 
-    def expectation(self, candidate: Candidate, draft: Draft) -> Expectation:
+    def expectation(self, candidate: Candidate, printed: PrintedCandidate) -> Expectation:
         """Raises NoAnswer for a candidate that may rest on something undefined."""
         entry = self._entry(candidate)
         arguments = self._arguments(entry)
-        answer = self.oracle.run(draft, entry, arguments)
+        answer = self.oracle.run(printed, entry, arguments)
         results = tuple(array for array in answer.results if array is not None)
         if len(results) != len(returned(entry)):
             raise NoAnswer("a result came back as another type")
@@ -81,17 +88,21 @@ class Trace:
             self._check_new_values(candidate, pairs)
         if not (results or answer.updated or (self.check_arguments and arguments)):
             raise NoAnswer("there is nothing to compare")
-        values = Values(arguments, results, answer.updated, self.original.tolerance)
-        values = replace(values, check_arguments=self.check_arguments)
+        values = Values(arguments, results, answer.updated, self.tolerance)
+        values = replace(values, check_arguments=self.check_arguments, noise=answer.noise)
         expectation = Expectation(values, self.oracle.name, answer.torch_code)
-        return self._with_room_for_rounding(expectation) if self.allows_rounding else expectation
+        if self.allows_rounding:
+            expectation = self._with_room_for_rounding(expectation)
+        if subject := zeros_would_pass(expectation.values):
+            raise NoAnswer(f"its tolerance would let zeros pass for {subject}")
+        return expectation
 
     def showing_all(self, candidate: Candidate) -> tuple[Candidate, list[int], Values]:
         """The program with every known value as a result, their ops, and what they should be."""
         entry = self._entry(candidate)
         shown = {v: op.id for op in entry.body.ops for v in op.results if self.has(v)}
         expected = tuple(self.known[value.id] for value in shown)
-        values = Values(self._arguments(entry), expected, {}, self.original.tolerance, False)
+        values = Values(self._arguments(entry), expected, {}, self.tolerance, False)
         return _returning(candidate, entry, list(shown)), list(shown.values()), values
 
     def _with_room_for_rounding(self, expectation: Expectation) -> Expectation:
@@ -127,10 +138,10 @@ class Trace:
                 self.known.setdefault(value.id, low)
 
     def _run(self, candidate: Candidate) -> Answer:
-        if not (draft := self.bench.draft(candidate)):
+        if not (printed := self.evaluator.printed(candidate)):
             raise NoAnswer("the program does not verify with its inner values as results")
         entry = self._entry(candidate)
-        return self.oracle.run(draft, entry, self._arguments(entry))
+        return self.oracle.run(printed, entry, self._arguments(entry))
 
     def _entry(self, candidate: Candidate) -> Op:
         for function in entry_points(candidate.module):
@@ -148,7 +159,7 @@ class Trace:
         return tuple(map(array, entry.body.arguments))
 
     def _mismatch(self, actual: Array, expected: Array) -> Mismatch | None:
-        return mismatch(actual, expected, tolerance_for(expected, self.original.tolerance))
+        return mismatch(actual, expected, tolerance_for(expected, self.tolerance))
 
 
 def _returning(candidate: Candidate, entry: Op, values: list[Value]) -> Candidate:

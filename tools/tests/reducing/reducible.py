@@ -10,8 +10,8 @@ from iree_regress.authoring.header import Header
 from iree_regress.evaluation.session import Session
 from iree_regress.mlir.generic_form import function_type
 from iree_regress.mlir.ir import Block, Op, Value, new_id
-from iree_regress.reducing.bench import Bench
 from iree_regress.reducing.candidate import Candidate
+from iree_regress.reducing.evaluator import Evaluator
 from iree_regress.reducing.toolchain_mlir import Mlir
 from iree_regress.repro.conditions import Context
 from iree_regress.repro.repro import Repro
@@ -26,25 +26,25 @@ NO_HEADER = Header((), (), (), Path(), Context(CPU, Version.of("3.14.0")))
 
 @dataclass
 class Parser:
-    bench: Bench
+    evaluator: Evaluator
     toolchain: Toolchain
 
     def read(self, text):
-        path = self.bench.session.scratch / f"{new_id()}.mlir"
+        path = self.evaluator.session.scratch / f"{new_id()}.mlir"
         path.write_text(text)
         header = Header.of(Repro.load(path), Context(CPU, self.toolchain.version), ())
-        return Candidate(*self.bench.mlir.read(path), header)
+        return Candidate(*self.evaluator.mlir.read(path), header)
 
     def text(self, candidate):
         """As it would be saved. It has to verify."""
-        return self.bench.draft(candidate).text
+        return self.evaluator.printed(candidate).text
 
 
 @contextmanager
 def parser_of(iree="installed"):
     toolchain = select_toolchain(iree)
-    with Session(keep_failures=True) as session, toolchain.open() as programs:
-        yield Parser(Bench(CPU, Mlir(programs, session.scratch), session), toolchain)
+    with Session() as session, toolchain.open() as programs:
+        yield Parser(Evaluator(CPU, Mlir(programs, session.scratch), session), toolchain)
 
 
 def names(candidate):

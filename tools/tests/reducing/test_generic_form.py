@@ -50,7 +50,7 @@ func.func @flow(%x: tensor<2xf32>) -> tensor<2xf32> {
 def test_mlir_finds_the_same_program_after_the_round_trip(iree):
     with parser_of(iree) as parser:
         candidate = parser.read(MIXED)
-        mlir, text = parser.bench.mlir, parser.text(candidate)
+        mlir, text = parser.evaluator.mlir, parser.text(candidate)
         assert mlir.normalised(text) == mlir.normalised(MIXED) is not None
     assert bytes(candidate.blobs["weights"]) == b"040000000000803F00000040"
     assert "%tanh = torch.aten.tanh %input" in text
@@ -60,7 +60,7 @@ def test_mlir_finds_the_same_program_after_the_round_trip(iree):
 def test_bytecode_keeps_its_weights(tmp_path):
     (tmp_path / "mixed.mlir").write_text(MIXED)
     with parser_of() as parser:
-        mlir, bytecode = parser.bench.mlir, tmp_path / "mixed.mlirbc"
+        mlir, bytecode = parser.evaluator.mlir, tmp_path / "mixed.mlirbc"
         opt = mlir.programs.path("iree-opt")
         assert process.run([opt, tmp_path / "mixed.mlir", "--emit-bytecode", "-o", bytecode]).ok
         module, blobs = mlir.read(bytecode)

@@ -248,6 +248,89 @@ def test_what_cannot_be_reduced_is_refused_with_the_cause(project, text, options
     assert message in ran.err
 
 
+@pytest.mark.parametrize("name", ["small.mlir", "small.py", "small.npz"])
+def test_a_file_that_reduce_did_not_make_is_refused_before_the_work(project, name):
+    path = project.add("given", IDENTITY, reference("return x"))
+    mine = project.write(f"out/{name}", "Somebody's work.")
+    ran, _ = reduce(project, path, *CPU, with_json=False)
+    assert (ran.code, f"{mine} " in ran.err) == (2, True), ran.text
+    assert [(file, file.read_text()) for file in mine.parent.iterdir()] == [
+        (mine, "Somebody's work.")
+    ]
+
+
+def test_its_own_output_is_replaced_until_the_user_edits_it(project):
+    path = lit_test(project, "true")
+    unrelated = project.write("out/small.npz", "Somebody's work.")
+    for _ in range(2):
+        ran, output = reduce(project, path, "--budget", "0.001", with_json=False)
+        assert ran.code == 0, ran.text
+    output.write_text(edited := output.read_text() + "// A note.\n")
+    ran, _ = reduce(project, path, with_json=False)
+    assert (ran.code, "its own unedited output" in ran.err) == (2, True)
+    assert (output.read_text(), unrelated.read_text()) == (edited, "Somebody's work.")
+
+
+def test_an_edit_during_the_search_ends_it_and_stays(project):
+    path = lit_test(project, "test ! -e %S/out/small.mlir || echo // mine >> %S/out/small.mlir")
+    ran, output = reduce(project, path, "-j", "1", with_json=False)
+    assert (ran.code, "its own unedited output" in ran.err) == (2, True), ran.text
+    assert output.read_text().endswith("// mine\n")
+
+
+def test_a_broad_bug_line_does_not_let_another_run_line_take_the_place(project):
+    path = project.write(
+        "lines.mlir",
+        "// BUG: check: it is bad\n"
+        "// RUN: ! grep -q 'math[.]tanh' %s || { echo it is bad; false; }\n"
+        "// RUN: grep -q 'math[.]exp' %s || ! grep -q 'math[.]sin' %s || { echo it is bad; false; }\n"
+        + CHEAP,
+    )
+    ran, output = reduce(project, path, "-j", "1")
+    assert (ran.code, ran.json["ops_after"]) == (0, 1), ran.text
+    assert "= math.tanh" in output.read_text()
+
+
+# In f32, adding and taking away 1e10 loses x. The remainder is wrong on AFTER_EMBEDDING_BUG.
+NARROWED = """\
+// BUG: wrong
+!ints = !torch.vtensor<[2],si32>
+!wide = !torch.vtensor<[2],f64>
+func.func @main(%x: !ints, %y: !ints) -> !ints {
+  %one = torch.constant.int 1
+  %int = torch.constant.int 3
+  %double = torch.constant.int 7
+  %large = torch.constant.float 1.0e10
+  %no = torch.constant.bool false
+  %none = torch.constant.none
+  %rest = torch.aten.remainder.Tensor %x, %y : !ints, !ints -> !ints
+  %wide = torch.aten.to.dtype %rest, %double, %no, %no, %none : !ints, !torch.int, !torch.bool, !torch.bool, !torch.none -> !wide
+  %more = torch.aten.add.Scalar %wide, %large, %one : !wide, !torch.float, !torch.int -> !wide
+  %less = torch.aten.sub.Scalar %more, %large, %one : !wide, !torch.float, !torch.int -> !wide
+  %back = torch.aten.to.dtype %less, %int, %no, %no, %none : !wide, !torch.int, !torch.bool, !torch.bool, !torch.none -> !ints
+  return %back : !ints
+}
+"""
+
+
+def narrowed(project):
+    inputs = "torch.tensor([-7, -8]).int(), torch.tensor([3, 5]).int()"
+    return project.add("narrowed", NARROWED, reference("return x % y", inputs, "x, y"))
+
+
+def test_the_narrowing_of_f64_does_not_take_the_place_of_a_wrong_result(project):
+    ran, output = reduce(project, narrowed(project), *CPU, "--iree", AFTER_EMBEDDING_BUG)
+    assert (ran.code, ran.json["ops_after"]) == (0, 1), ran.text
+    assert "torch.aten.remainder" in output.read_text()
+    assert "f64" not in output.read_text()
+
+
+def test_the_narrowing_of_f64_alone_is_no_bug_to_reduce(project):
+    ran, output = reduce(project, narrowed(project), *CPU, with_json=False)
+    assert (ran.code, output.exists()) == (2, False)
+    assert "FLAGS: --iree-input-demote-f64-to-f32=false" in ran.err
+
+
 def test_add_records_the_reduced_program(project):
     source = project.write("model.mlir", BURIED_ERROR)
     options = ("--name", "new/mask", "--iree", "installed", "--compile-only", *CPU)

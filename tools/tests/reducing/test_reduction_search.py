@@ -7,15 +7,17 @@ from reducible import built, graphs, names
 
 from iree_regress.mlir.generic_form import function_type
 from iree_regress.reducing.functions import returned
-from iree_regress.reducing.judge import Finding
 from iree_regress.reducing.passes.attempts import Attempt, chunks
 from iree_regress.reducing.passes.cuts import Cuts
-from iree_regress.reducing.search import Search, passes
+from iree_regress.reducing.predicate import Reproducer
+from iree_regress.reducing.search import GreedySearch, passes
 from iree_regress.system.faults import Fault
 
 
-def searching(start, judge, workers=1, on_better=lambda _: None):
-    return Search(Finding(start, None, None, None), judge, workers, on_better, lambda: None)
+def searching(start, predicate, workers=1, on_better=lambda _: None):
+    return GreedySearch(
+        Reproducer(start, None, None, None, None), predicate, workers, on_better, lambda: None
+    )
 
 
 def reduced(start, shows_bug, workers):
@@ -23,9 +25,11 @@ def reduced(start, shows_bug, workers):
     steps = [start]
     search = searching(
         start,
-        lambda candidate: Finding(candidate, None, None, None) if shows_bug(candidate) else "pass",
+        lambda candidate: (
+            Reproducer(candidate, None, None, None, None) if shows_bug(candidate) else "pass"
+        ),
         workers,
-        lambda finding: steps.append(finding.candidate),
+        lambda reproducer: steps.append(reproducer.candidate),
     )
     search.run(passes(Cuts(), []))
     return steps
@@ -78,16 +82,16 @@ def test_chunks_go_from_all_to_each_and_none_repeats(count):
 
 @settings(max_examples=1)
 @given(graphs())
-def test_one_fault_is_borne_and_a_broken_machine_is_not(start):
+def test_one_fault_is_tolerated_and_a_broken_machine_is_not(start):
     nothing = built(passes(Cuts(), [])[1](start))[0]
 
-    def judge(_):
+    def predicate(_):
         raise Fault("out of memory")
 
     def tries(count):
         return lambda _: (Attempt(n, lambda: nothing) for n in range(count))
 
-    search = searching(start, judge)
+    search = searching(start, predicate)
     search.exhaust(tries(1))
     assert search.best.candidate is start
     with pytest.raises(Fault, match="out of memory"):

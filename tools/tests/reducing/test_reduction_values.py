@@ -68,9 +68,9 @@ def parser():
 
 def traced(parser, text, arguments, result):
     whole = parser.read(text)
-    release = ReleaseOracle(parser.bench, parser.toolchain, reads_arguments=False)
-    oracle = TorchOracle(parser.bench.session.scratch) if "torch." in text else release
-    trace = Trace(parser.bench, oracle, "main", Values(arguments, (result,), {}), False)
+    release = ReleaseOracle(parser.evaluator, parser.toolchain, reads_arguments=False)
+    oracle = TorchOracle(parser.evaluator.session.scratch) if "torch." in text else release
+    trace = Trace(parser.evaluator, oracle, "main", Values(arguments, (result,), {}), False)
     trace.record(whole)
     return whole, trace
 
@@ -92,7 +92,7 @@ def test_a_cut_gets_the_real_indices_and_a_bypass_of_their_guard_is_refused(
         lookup = names(whole)[-1]
         unguarded = (c for c in built(attempts) if guard not in names(c) and lookup in names(c))
         candidate = next(unguarded)
-        return trace.expectation(candidate, parser.bench.draft(candidate))
+        return trace.expectation(candidate, parser.evaluator.printed(candidate))
 
     values = expectation_without_guard(Cuts(trace.has).steps(whole)).values
     assert values.arguments[1].tolist() == [1, 2]
@@ -129,7 +129,7 @@ def test_a_part_that_cancels_gets_room_for_its_rounding(parser):
     )
 
     def tolerance(candidate):
-        return trace.expectation(candidate, parser.bench.draft(candidate)).values.tolerance
+        return trace.expectation(candidate, parser.evaluator.printed(candidate)).values.tolerance
 
     assert tolerance(whole) is None
     assert tolerance(part)[1] > 1

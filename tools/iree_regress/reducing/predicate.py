@@ -1,0 +1,134 @@
+"""Whether a candidate still shows the bug."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from iree_regress.evaluation.result import Result
+from iree_regress.failures.failure import Failure, Stage
+from iree_regress.mlir.ir import Op, Value
+from iree_regress.reducing.bug import Bug, summary
+from iree_regress.reducing.candidate import Candidate
+from iree_regress.reducing.evaluator import Evaluator, PrintedCandidate
+from iree_regress.reducing.expectation import Expectation
+from iree_regress.reducing.functions import entry_points, returned
+from iree_regress.reducing.oracles import NoAnswer
+from iree_regress.reducing.trace import Trace
+from iree_regress.reference.values import Values
+from iree_regress.toolchain.releases import KEEP_F64
+from iree_regress.toolchain.toolchain import Toolchain
+
+# Every release has these; the last one spares only the linking.
+_PHASES = ("input", "flow", "stream", "executable-targets")
+_SHORTEST_HANG = 2.0
+_SHORTEST_PATIENCE = 10.0
+
+
+@dataclass(frozen=True)
+class Reproducer:
+    """A candidate that shows the bug."""
+
+    candidate: Candidate
+    printed: PrintedCandidate
+    expectation: Expectation | None
+    result: Result
+    failure: Failure
+
+
+@dataclass
+class Predicate:
+    bug: Bug
+    evaluator: Evaluator
+    against: Toolchain | None
+    trace: Trace | None
+    timeout: float = 0.0
+    early_stop: tuple[str, ...] = ()
+    tried: int = 0
+    given: list[Candidate] = field(default_factory=list)
+    """The program as the user gave it, which shows the bug by the user's own reference."""
+
+    def __post_init__(self) -> None:
+        patience = max(_SHORTEST_PATIENCE, 3 * self.bug.first.seconds)
+        self.timeout = min(self.bug.plan.recipe.timeout, patience)
+
+    def verdict(self, candidate: Candidate) -> Reproducer | str:
+        """The reproducer, or why there is none. No program is evaluated twice."""
+        if not (printed := self.evaluator.printed(candidate)):
+            return "it does not verify"
+        key = (
+            hashlib.sha256(printed.text.encode()).digest(),
+            (printed.header.directives, self.timeout),
+            tuple((name, len(digits)) for name, digits in printed.blobs.items()),
+            (*self.trace.inputs(candidate), self.trace.allows_rounding) if self.trace else (),
+        )
+        found = self.evaluator.session.once(key, lambda: self._verdict(candidate, printed))
+        return replace(found, candidate=candidate) if isinstance(found, Reproducer) else found
+
+    def shorten_hang(self, candidate: Candidate) -> None:
+        """To the shortest time-out that finds the compiler in the same pass."""
+        full = self.bug.plan.recipe.timeout
+        self.timeout = _SHORTEST_HANG
+        while self.timeout < full and isinstance(self.verdict(candidate), str):
+            self.timeout *= 2
+        self.timeout = min(self.timeout, full)
+
+    def stop_early(self, printed: PrintedCandidate) -> None:
+        """At the end of the phase with the bug, which spares good candidates most of a compile."""
+        stops = any("--compile-to" in flag for flag in printed.header.flags)
+        if stops or self.bug.failure.stage is not Stage.COMPILE:
+            return
+        for phase in _PHASES:
+            flags = (f"--compile-to={phase}",)
+            if self.bug.shown_by(self.result(printed, None, flags)):
+                self.early_stop = flags
+                return
+
+    def result(
+        self, printed: PrintedCandidate, values: Values | None, flags: Sequence[str]
+    ) -> Result:
+        """On the toolchain with the bug, under the time-out of the search."""
+        header = printed.header.setting("TIMEOUT", f"{self.timeout:.2f}")
+        timed = replace(printed, header=header)
+        return self.evaluator.result(timed, self.bug.plan.toolchain, values, flags)
+
+    def _verdict(self, candidate: Candidate, printed: PrintedCandidate) -> Reproducer | str:
+        try:
+            printed = self.keeping_f64(candidate, printed)
+            expectation = self.trace.expectation(candidate, printed) if self.trace else None
+        except NoAnswer as reason:
+            return str(reason)
+        values = expectation.values if expectation else None
+        self.tried += 1
+        result = self.result(printed, values, self.early_stop)
+        if not (failure := self.bug.shown_by(result)):
+            return summary(result)
+        if self.against:
+            other = self.evaluator.result(printed, self.against, values)
+            if not self.bug.is_absent_from(other):
+                return f"on IREE {self.against.version}, {summary(other)}"
+        return Reproducer(candidate, printed, expectation, result, failure)
+
+    def keeping_f64(self, candidate: Candidate, printed: PrintedCandidate) -> PrintedCandidate:
+        """IREE documents that it computes f64 as f32, so that must not pass for the bug."""
+        name = KEEP_F64.partition("=")[0]
+        is_chosen = any(flag.startswith(name) for flag in printed.header.flags)
+        if is_chosen or not self.bug.needs_values or not _has_f64(candidate.module.walk()):
+            return printed
+        exact = replace(printed, header=printed.header.adding("FLAGS", KEEP_F64))
+        if all(each.stage is not Stage.COMPILE for each in self.result(exact, None, ()).failures):
+            return exact
+        # Some f64 math does not compile. A release that has to pass narrows it just as much.
+        entries = entry_points(candidate.module)
+        passed = (v for f in entries for v in (*f.body.arguments, *returned(f)))
+        if candidate in self.given or (self.against and not any(map(_is_f64, passed))):
+            return printed
+        raise NoAnswer(f"it computes in f64, and does not compile with {KEEP_F64}")
+
+
+def _is_f64(value: Value) -> bool:
+    return bool(re.search(r"(\b|x)f64\b", value.type))
+
+
+def _has_f64(ops: Iterable[Op]) -> bool:
+    return any(_is_f64(value) for op in ops for value in (*op.operands, *op.results))
