@@ -32,4 +32,6 @@ def repros_around(path: Path, config: pytest.Config) -> Path | None:
 
 @cache
 def _holds_a_repro(folder: Path) -> bool:
-    return any(folder.rglob("*.mlir"))
+    pattern = "*.[mM][lL][iI][rR]*"
+    links = (path for path in folder.rglob("*") if path.is_symlink())
+    return any(folder.rglob(pattern)) or any(any(link.rglob(pattern)) for link in links)

@@ -1,5 +1,6 @@
 """Repros as pytest items: one for each target and toolchain."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NoReturn
@@ -8,7 +9,7 @@ import pytest
 
 from iree_regress.plugin.state import state_of
 from iree_regress.records.status import Assessment, Status
-from iree_regress.repro.corpus import locate
+from iree_regress.repro.corpus import Location, locate
 from iree_regress.repro.repro import Repro
 from iree_regress.running import live_torch, wording
 from iree_regress.running.jobs import Job, jobs_for
@@ -18,16 +19,29 @@ from iree_regress.running.runner import perform
 from iree_regress.system.faults import Fault
 from iree_regress.system.safe_text import printable
 
+# pytest and its common plugins act on these markers: a tag named `skip` must not skip the repro.
+_ACTIVE_MARKERS = re.compile(
+    "skip|skipif|xfail|parametrize|usefixtures|filterwarnings|timeout|flaky|xdist_group"
+)
+
 
 class ReproFile(pytest.File):
+    def __init__(self, *, location: Location, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.location = location
+
     def collect(self) -> Iterable[pytest.Item]:
         state = state_of(self.config)
         try:
-            jobs = jobs_for(locate(self.path), state.matrices)
+            jobs = jobs_for(self.location, state.matrices)
         except Fault as fault:
             # An item and not a collection error, which would keep the other repros from running.
             yield FaultItem.from_parent(self, name="malformed", fault=fault)
             return
+        for tag in jobs[0].repro.tags if jobs else ():
+            if re.fullmatch(r"[^\W_][\w.+-]*", tag) and not _ACTIVE_MARKERS.fullmatch(tag):
+                state.register_marker(tag)
+                self.add_marker(tag)
         for job in jobs:
             yield JobItem.from_parent(self, name=job.variant.replace(" ", "-"), job=job)
         for repro in live_torch.repros_to_check(jobs, jobs) if state.suite.live_torch else ():
@@ -36,6 +50,13 @@ class ReproFile(pytest.File):
 
 class _Item(pytest.Item):
     """The work is done in `setup`, because pytest calls a failure of that step an error."""
+
+    def setup(self) -> None:
+        if not self.config.getoption("setuponly", False):  # Also set by --setup-plan.
+            self.prepare()
+
+    def prepare(self) -> None:
+        raise NotImplementedError
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"{locate(self.path).id} [{self.name}]"
@@ -46,7 +67,7 @@ class FaultItem(_Item):
         super().__init__(**arguments)
         self.fault = fault
 
-    def setup(self) -> None:
+    def prepare(self) -> None:
         _stop(self.fault)
 
     def runtest(self) -> None:
@@ -61,18 +82,21 @@ class JobItem(_Item):
         self.job = job
         self.extra_keyword_matches.update([job.repro.id, *job.repro.tags])
 
-    def setup(self) -> None:
+    def prepare(self) -> None:
         try:
             self.assessment = perform(self.job, state_of(self.config).session)
         except Fault as fault:
             _stop(fault)
-        self.user_properties += row_of(self.job, self.assessment).properties
+        row = row_of(self.job, self.assessment)
+        self.user_properties += [*row.properties, ("evaluated", str(row.evaluated))]
 
     def runtest(self) -> None:
         status, result = self.assessment.status, self.assessment.result
         if status is Status.KNOWN:
-            cause = result.headline
-            pytest.xfail(printable(f"known {result.outcome}: {cause}"))
+            where = " on the emulator" if result.emulated else ""
+            reason = printable(f"known {result.outcome}{where}: {result.headline}")
+            pytest.xfail(reason)
+            pytest.fail(reason, pytrace=False)  # Under --runxfail, xfail() returns.
         if status is Status.SKIPPED:
             pytest.skip(printable(self.assessment.reason))
         if status.fails_the_run:
@@ -85,7 +109,7 @@ class LiveTorchItem(_Item):
         super().__init__(**arguments)
         self.repro = repro
 
-    def setup(self) -> None:
+    def prepare(self) -> None:
         """The first such item checks for all, since torch is slow to import."""
         state = state_of(self.config)
         if state.departures is None:

@@ -21,6 +21,12 @@ class State:
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
         self.departures: dict[str, str] | Fault | None = None
+        self._markers: set[str] = set()
+
+    def register_marker(self, tag: str) -> None:
+        if tag not in self._markers:
+            self._markers.add(tag)
+            self.config.addinivalue_line("markers", f"{tag}: repros with this tag")
 
     @cached_property
     def suite(self) -> Suite:

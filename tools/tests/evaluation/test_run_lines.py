@@ -1,5 +1,7 @@
 """RUN lines, with both FileChecks."""
 
+import subprocess
+
 import pytest
 
 from iree_regress.evaluation.filecheck import find_filecheck
@@ -113,3 +115,57 @@ def test_another_programs_error_is_not_taken_for_a_failing_check(project):
     head = "// RUN: echo 'other.mlir:2:5: error: refused' >&2; false\n// a comment\n"
     result = result_of(project.add("a", head + IDENTITY))
     assert result.diagnosis.startswith("RUN 1 failed: error: refused")
+
+
+@pytest.mark.parametrize("line", ["test -s %s && exit 0", "exec true", "set -n"])
+def test_a_line_that_ends_the_shell_hides_no_other(project, line):
+    with pytest.raises(Fault, match="ends the shell"):
+        result_of(project.add("a", f"// RUN: {line}\n// RUN: false\n"))
+
+
+def test_an_expected_failure_that_ends_the_shell_hides_no_other(project):
+    head = "// EXPECT: check: RUN 1\n// RUN: set -e; false; true\n// RUN: false\n"
+    assert result_of(project.add("a", head + IDENTITY)).failing == ("RUN 2",)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "program", "outcome"),
+    [
+        ("is not allowed", "func.func private @f()", "check"),
+        ("no such option", "func.func private @f()", "check"),
+        ("other words", "func.func @f() -> i32 { return }", "check"),
+        ("has 0 operands", "func.func @f() -> i32 { return }", "pass"),
+        ("is not allowed", "no.such_op", "unsupported"),
+    ],
+)
+def test_an_expected_error(project, wanted, program, outcome):
+    head = f"// RUN: iree-opt --verify-diagnostics %s\n// expected-error @+1 {{{{{wanted}}}}}\n"
+    assert result_of(project.add("a", f"{head}{program}\n")).outcome == outcome
+
+
+@pytest.mark.parametrize(("name", "outcome"), [("IREE", "check"), ("Other", "pass")])
+def test_irees_own_tests_scope_their_variables(project, either_filecheck, name, outcome):
+    project.write("tree/lit.cfg.py", f'config.name = "{name}"\n')
+    checks = "// CHECK: [[X:a]]\n// CHECK-LABEL: f\n// CHECK: [[X]]\n"
+    path = project.write("tree/test/a.mlir", f"// RUN: echo a f a | FileCheck %s\n{checks}")
+    assert result_of(path).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["test -f %S/mended | cat"],
+        ["not test ! -f %S/mended"],
+        ["not --crash sh -c 'test -f %S/mended && kill -ABRT $$'"],
+        ["cd %S # a comment", "name=mended", "test -f $name"],
+        ["ls %S|FileCheck %s --check-prefix=LS && iree-opt %s|grep -qv iree-opt"],
+    ],
+    ids=str,
+)
+def test_a_printed_line_fails_where_the_line_does(project, either_filecheck, lines):
+    checks = "// LS: mended\n" * ("FileCheck" in lines[0])
+    result = result_of(project.add("a", "".join(f"// RUN: {line}\n" for line in lines) + checks))
+    paste = ["env", "-i", "PATH=/usr/bin:/bin", "sh", "-c", result.failures[0].command]
+    assert subprocess.run(paste, cwd=project.root).returncode == 1
+    project.write("repros/mended", "")
+    assert subprocess.run(paste, cwd=project.root).returncode == 0

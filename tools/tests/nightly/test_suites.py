@@ -1,11 +1,11 @@
 import re
 
 import pytest
-from pytest_process import run_pytest
 
 from iree_regress.running.jobs import plan_jobs, resolve_lanes
 from iree_regress.running.suites import load_suite
 from iree_regress.system.faults import Fault
+from pytest_process import run_pytest
 from support import IDENTITY, ROOT, reference
 
 

@@ -7,9 +7,9 @@ from textwrap import dedent
 from xml.etree import ElementTree
 
 import pytest
-from pytest_process import run_pytest
 
-from support import IDENTITY, Project
+from pytest_process import run_pytest
+from support import DOUBLE, IDENTITY, Project, reference
 
 OWN_TARGET = """
     def pytest_addoption(parser):
@@ -135,3 +135,62 @@ def test_a_project_with_a_corpus_keeps_its_own_target_option(project):
 def test_a_corpus_deep_in_a_project_is_collected(project):
     project.write("test/compiler/iree/repros/fails.mlir", "// RUN: false\n")
     assert "1 failed" in run_pytest(project.root).out
+
+
+def test_runxfail_fails_on_a_known_bug(mixed):
+    ran = run_pytest(mixed.root, "repros/known.mlir", "--runxfail")
+    assert ran.code == 1 and "1 failed" in ran.out, ran.text
+
+
+def test_tags_are_markers_but_never_skip_a_repro(project):
+    project.add("tagged", "// TAGS: smoke, in-place, skip, two words, _x\n// RUN: true\n")
+    project.add("other", "// RUN: false\n")
+    ran = run_pytest(project.root, "-m", "smoke and in-place", "--strict-markers", "-W", "error")
+    assert ran.code == 0 and "1 passed, 1 deselected in" in ran.out, ran.text
+
+
+@pytest.mark.parametrize("option", ["--setup-plan", "--setup-only", "--collect-only"])
+def test_a_dry_run_runs_nothing(project, option):
+    project.add("a", "// RUN: touch %S/ran\n")
+    ran = run_pytest(project.root, option)
+    assert ran.code == 0 and not (project.root / "repros/ran").exists(), ran.text
+
+
+def test_a_folder_toolchain_is_not_taken_for_the_rootdir(project, tmp_path):
+    project.write("pytest.ini", "[pytest]\ntestpaths = repros\naddopts = -v")
+    project.write("test_not_in_testpaths.py", "def test_it(): assert False")
+    project.add("a", "// RUN: iree-compile\n")
+    project.write("../build/iree-compile", "#!/bin/sh\n").chmod(0o755)
+    project.write("../build/pytest.ini", "[pytest]\naddopts = --their-option")
+    project.write("../build/conftest.py", "raise SystemExit('not ours')")
+    ran = run_pytest(project.root, "--iree", str(tmp_path / "build"))
+    assert ran.code == 0 and f"rootdir: {project.root}\n" in ran.out, ran.text
+    assert "PASSED" in ran.out and "1 passed in" in ran.out
+
+
+@pytest.mark.parametrize("workers", ["0", "1"])
+def test_a_run_that_evaluates_nothing_is_not_green(project, workers):
+    project.add("a", IDENTITY)
+    ran = run_pytest(project.root, "--target=rocm:gfx940", "-n", workers)
+    assert ran.code == pytest.ExitCode.USAGE_ERROR and "nothing was evaluated" in ran.text, ran.text
+
+
+def test_a_result_from_the_emulator_says_so(project):
+    project.add("a", DOUBLE, reference("return x + x"))
+    ran = run_pytest(project.root, "--target=rocm", "--device=emulator", "-v")
+    assert "PASSED (on the emulator)" in ran.out, ran.text
+    assert "1 of the results came from the emulator" in ran.out
+
+
+def test_run_and_pytest_collect_the_same(project, tmp_path):
+    project.add("good", "// RUN: test -f %S/data.mlirbc\n")
+    for name in ("data.mlirbc", "bad.MLIR", "saved.mlir.txt", "old.mlir.orig", "../../far/a.mlir"):
+        project.write(f"repros/{name}", "// RUN: false\n")
+    links = {"linked": tmp_path / "far", "circle": ".", "gone": "nowhere", "lost.mlir": "nowhere"}
+    for name, target in links.items():
+        (project.root / "repros" / name).symlink_to(target)
+    ran = project.cli("run", with_json=True)
+    assert {r["repro"]: r["status"] for r in ran.results} == {"good": "ok", "linked/a": "regressed"}
+    assert {f["repro"] for f in ran.json["faults"]} == {"bad", "saved.mlir", "gone", "lost"}
+    ran = run_pytest(project.root)
+    assert "1 failed, 1 passed, 4 errors" in ran.out, ran.text
