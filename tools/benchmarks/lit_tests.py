@@ -1,4 +1,4 @@
-"""Hold `iree-regress run` against lit on folders of IREE's own tests. See docs/lit.md.
+"""Compare `iree-regress run` with lit on folders of IREE's own tests. See docs/lit.md.
 
 Exits 1 if a verdict differs, or if lit is faster.
 """
@@ -36,7 +36,11 @@ def lit_environment(iree: str, folder: Path) -> dict[str, str]:
             (tools / name).symlink_to(filecheck.with_name(name))
         for name, path in programs.paths.items():
             (tools / name).symlink_to(path)
-    return {"PATH": f"{tools}{os.pathsep}{os.defpath}", "TEST_TMPDIR": str(folder / "lit")}
+    return {
+        "PATH": f"{tools}{os.pathsep}{os.defpath}",
+        "TEST_TMPDIR": str(folder / "lit"),
+        "FILECHECK_OPTS": "--enable-var-scope",  # As IREE's CMake sets it.
+    }
 
 
 def verdicts_of_lit(output: Path, a_test: Path) -> dict[Path, str]:
