@@ -123,7 +123,8 @@ class CheckLine:
 
     def search(self, text: memoryview, span: Span, variables: dict[str, str]) -> Span | None:
         """The leftmost match, and of those the longest, as POSIX has it."""
-        parts, groups = [], {}
+        parts: list[str] = []
+        groups: dict[str, str] = {}
         for index, (regex, name) in enumerate(self.pieces):
             if regex is not None:
                 parts.append(f"(?P<g{index}>{regex})" if name else regex)

@@ -27,14 +27,17 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:
-    """A slip in an option is wrong use, told once, and not an error of each repro."""
+    """A mistake in an option is reported once, and not as an error of each repro."""
     option = session.config.option
     names = ("suite", "target", "toolchain", "flag", "device", "require_run")
     if any(getattr(option, f"iree_{name}") for name in names):
         from iree_regress.plugin.state import state_of
 
         try:
-            _ = state_of(session.config).matrices, state_of(session.config).devices
+            state = state_of(session.config)
+            _ = state.matrices, state.devices
+            if not (option.collectonly or option.setuponly or option.setupplan):
+                state.check_targets()
         except Fault as fault:
             raise pytest.UsageError(str(fault)) from None
 

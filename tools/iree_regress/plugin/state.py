@@ -11,8 +11,10 @@ from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.plugin.detection import corpus_in_reach
 from iree_regress.running.jobs import Matrix, resolve_lanes
 from iree_regress.running.suites import Suite, load_suite
+from iree_regress.running.targets import why_lacking
 from iree_regress.system.faults import Fault
 from iree_regress.system.settings import cache_folder
+from iree_regress.toolchain.targets import Target
 
 
 class State:
@@ -57,6 +59,14 @@ class State:
         )
         self.config.add_cleanup(session.close)
         return session
+
+    def check_targets(self) -> None:
+        """The skips of a --target that no toolchain has must not hide among the passes."""
+        toolchains = [toolchain for matrix in self.matrices for toolchain in matrix.toolchains]
+        for target in map(Target.parse, self.config.getoption("iree_target")):
+            if all(why_lacking(target, toolchain) for toolchain in toolchains):
+                why = why_lacking(target, toolchains[0])
+                raise Fault(f"nothing was evaluated for --target {target}: {why}")
 
     def _gate(self) -> Path | None:
         """xdist's workers that share a cache share a machine, where a hang is confirmed alone."""

@@ -1,4 +1,5 @@
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -57,10 +58,10 @@ def verdicts(path):
     found = {}
     for case in ElementTree.parse(path).iter("testcase"):
         name = case.get("classname").removeprefix("repros.").removesuffix(".mlir").replace(".", "/")
-        status = next(
-            (p.get("value") for p in case.iter("property") if p.get("name") == "status"), None
-        )
-        found[name] = (status, next((c.tag for c in case if c.tag != "properties"), None))
+        facts = dict(re.findall(r"(\w+)=(.*)", case.findtext("system-out", "")))
+        facts |= {fact.get("name"): fact.get("value") for fact in case.iter("property")}
+        tags = (child.tag for child in case if child.tag not in ("properties", "system-out"))
+        found[name] = (facts.get("status"), next(tags, None))
     return found
 
 
@@ -98,7 +99,7 @@ def test_socket_workers_with_their_own_caches_give_the_same(mixed, tmp_path):
     assert all(list(cache.glob("results/*")) for cache in caches)
 
 
-def test_a_slip_in_an_option_is_wrong_use(mixed):
+def test_a_mistake_in_an_option_is_wrong_use(mixed):
     ran = run_pytest(mixed.root, "--target=tpu")
     assert ran.code == pytest.ExitCode.USAGE_ERROR and "unknown target 'tpu'" in ran.err
 
@@ -168,10 +169,12 @@ def test_a_folder_toolchain_is_not_taken_for_the_rootdir(project, tmp_path):
     assert "PASSED" in ran.out and "1 passed in" in ran.out
 
 
-@pytest.mark.parametrize("workers", ["0", "1"])
-def test_a_run_that_evaluates_nothing_is_not_green(project, workers):
-    project.add("a", IDENTITY)
-    ran = run_pytest(project.root, "--target=rocm:gfx940", "-n", workers)
+@pytest.mark.parametrize(
+    "options", ["--target=cpu", "--target=cpu -n1", "--target=rocm --target=rocm:gfx940"]
+)
+def test_a_run_that_evaluates_nothing_is_not_green(project, options):
+    project.add("a", "// UNSUPPORTED: cpu\n" + IDENTITY)
+    ran = run_pytest(project.root, *options.split())
     assert ran.code == pytest.ExitCode.USAGE_ERROR and "nothing was evaluated" in ran.text, ran.text
 
 
