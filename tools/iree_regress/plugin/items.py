@@ -112,19 +112,20 @@ class LiveTorchItem(_Item):
     def prepare(self) -> None:
         """The first such item checks for all, since torch is slow to import."""
         state = state_of(self.config)
-        if state.departures is None:
+        if state.outdated_values is None:
             repros = [item.repro for item in self.session.items if isinstance(item, LiveTorchItem)]
             try:
-                state.departures = {d.repro: d.message for d in live_torch.find_departures(repros)}
+                found = live_torch.find_departures(repros)
+                state.outdated_values = {each.repro: each.message for each in found}
             except Fault as fault:
-                state.departures = fault
-        if isinstance(state.departures, Fault):
-            _stop(state.departures)
-        self.departure = state.departures.get(self.repro.id)
+                state.outdated_values = fault
+        if isinstance(state.outdated_values, Fault):
+            _stop(state.outdated_values)
+        self.difference = state.outdated_values.get(self.repro.id)
 
     def runtest(self) -> None:
-        if self.departure:
-            pytest.fail(printable(f"{self.departure}\n{live_torch.ADVICE}"), pytrace=False)
+        if self.difference:
+            pytest.fail(printable(f"{self.difference}\n{live_torch.ADVICE}"), pytrace=False)
 
 
 def _stop(fault: Fault) -> NoReturn:

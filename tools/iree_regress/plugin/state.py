@@ -22,7 +22,7 @@ class State:
 
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
-        self.departures: dict[str, str] | Fault | None = None
+        self.outdated_values: dict[str, str] | Fault | None = None
         self._markers: set[str] = set()
 
     def register_marker(self, tag: str) -> None:
