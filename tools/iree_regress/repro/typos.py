@@ -22,7 +22,7 @@ _CHECK_SUFFIXES = ("", "-NEXT", "-SAME", "-NOT", "-DAG", "-LABEL", "-EMPTY", "-C
 _NEVER_PROSE = ("BUG", "EXPECT", "RUN", "LIMIT", "XFAIL")
 _FILECHECK_CALL = re.compile(r"\bfilecheck\b((?:[^|;&]|(?<=[<>])&)*)", re.IGNORECASE)
 _CHECK_LINE = re.compile(
-    r"//+\s*(?P<prefix>[A-Za-z][\w-]*?)"
+    r"(?<!/)//++\s*+(?P<prefix>[A-Za-z][\w-]*?)"
     r"(?P<suffix>(?:-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+))?(?:\{LITERAL\})?):"
 )
 

@@ -21,17 +21,18 @@ def test_records_guards_twins_and_orphans(project):
     project.add("misdescribed", f"{ISSUE}// BUG: check: bang\n// RUN: false\n")
     project.add("twin", f"// Other words.\n{ISSUE}// RUN: true\n")
     project.cli(*RECORD)
-    project.add("new", "// RUN: test 2\n// CHECK: unread\n")
+    project.add("new", "// RUN: test 2\n")
+    project.add("unread", "// RUN: test 3\n// CHECK: unread\n")
     project.add("typo", "// Bug: error\n")
     project.write("golden/gone.json", "{}")
     project.write("suites/bad.toml", "target = ['cpu']")
     found = problems(project)
     wanted = [
         "typo.mlir:1:",
+        "unread.mlir:2: a CHECK line, but no RUN line calls FileCheck",
         "gone.json: it is orphaned",
         "lonely.mlir: it never reproduced",
         "line 2 matches on no recorded",
-        "no RUN line calls FileCheck",
         "new.mlir: it has no record",
         "same program as guard",
         "unknown key 'target'",
