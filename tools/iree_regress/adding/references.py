@@ -8,7 +8,7 @@ from pathlib import Path
 
 from iree_regress.adding.setups import can_run
 from iree_regress.authoring.draft import Reference, ReproDraft
-from iree_regress.authoring.references import files_beside, values_of, with_setting, with_tolerance
+from iree_regress.authoring.references import files_opened, values_of, with_setting, with_tolerance
 from iree_regress.evaluation.result import Result
 from iree_regress.failures.failure import Stage
 from iree_regress.frontends.generate import Untranslatable, generate_reference
@@ -75,10 +75,9 @@ class References:
     def _made(self, draft: ReproDraft, needed: bool) -> Reference:
         if not self.given:
             return _generated(draft, self.scratch, needed, self.other_dialects)
-        reference = Reference(
-            self.given.read_text("utf-8-sig", "replace"), files_beside(self.given)
-        )
         try:
+            beside = files_opened(self.given, self.given) if self.given.suffix == ".py" else {}
+            reference = Reference(self.given.read_text("utf-8-sig", "replace"), beside)
             return with_tolerance(draft, reference, self.scratch)
         except Fault as fault:
             raise Fault(f"the reference {self.given.name} fails: {_cause(fault)}") from None

@@ -7,18 +7,33 @@ from pathlib import Path
 from iree_regress.authoring.draft import Reference, ReproDraft
 from iree_regress.frontends.tolerance import derive_tolerance
 from iree_regress.mlir import syntax
-from iree_regress.reference.oracle import expected_values
+from iree_regress.reference.oracle import expected_values, live_values
 from iree_regress.reference.values import Values
-from iree_regress.repro.digests import with_named_files
+from iree_regress.system.faults import Fault
+from iree_regress.system.progress import notice
 
 _F64 = re.compile(r"f64>|xf64\b|\bto f64\b|%[\w$.-]++\s*+:\s*+f64\b")
 
 
-def files_beside(path: Path) -> dict[str, Path]:
-    """The files that it names or imports, by their paths from its folder."""
-    folder = path.resolve().parent
-    files = with_named_files([path]) - {path.resolve()}
-    return {f.relative_to(folder).as_posix(): f for f in files if f.is_relative_to(folder)}
+def files_opened(reference: Path, source: Path) -> dict[str, Path]:
+    """What a run of `reference` opens in the folder of `source`, by its path from there.
+
+    A file that the text only names may be anything, such as a secret, so it is never taken.
+    """
+    values = live_values([reference])[reference]
+    if isinstance(values, Fault):
+        raise values
+    folder, files = source.parent.resolve(), {}
+    for path in values.reads.opened:
+        if path.resolve() in (reference.resolve(), source.resolve()):
+            continue
+        if path.is_relative_to(folder):
+            files[path.relative_to(folder).as_posix()] = path
+        else:
+            notice(f"{source.name} opens {path}, which is outside its folder and is not copied")
+    if values.reads.unknown:
+        notice(f"{source.name} may need more files than are copied: {values.reads.unknown}")
+    return files
 
 
 def with_tolerance(

@@ -154,6 +154,30 @@ def test_a_model_that_computes_in_f64_keeps_it_and_has_no_bug(project):
     assert "// FLAGS: --iree-input-demote-f64-to-f32=false" in text
 
 
+def test_only_what_a_model_opens_is_copied(project):
+    pytest.importorskip("torch")
+    model = """\
+        import torch
+        from pathlib import Path
+        from layers.scale import scaled
+        FACTOR = float(Path(__file__).with_name("fac" + "tor.txt").read_text())
+        def inputs(): return (torch.tensor([1.0, 2.0]),)
+        def reference(x): return scaled(x, FACTOR)
+        if __name__ == "__main__":
+            import training
+            print(open("secrets.env").read())
+        """
+    beside = {"secrets.env": "PASSWORD=made-up", "training.py": "", "factor.txt": "3"}
+    for name, text in {**beside, "layers/scale.py": "def scaled(x, f): return x * f"}.items():
+        project.write(f"my work/{name}", text)
+    ran = add(project, project.write("my work/net.py", model), "--target", "cpu")
+    assert ran.code == 0, ran.text
+    copied = [
+        name.partition("Inputs/net/")[2] for name in corpus_files(project) if "Inputs" in name
+    ]
+    assert copied == ["factor.txt", "layers/scale.py", "model.py"]
+
+
 @pytest.mark.parametrize("compress", [gzip.compress, lzma.compress])
 @pytest.mark.parametrize("parts", [1, 4])
 def test_an_oversized_compressed_file_is_refused_unwritten(tmp_path, monkeypatch, compress, parts):

@@ -172,6 +172,17 @@ def test_an_update_that_the_program_lost_is_called_that(project):
     assert "updates argument 0 (cache) in place, and the program never writes it" in ran.out
 
 
+def test_a_result_from_the_emulator_says_so_and_device_none_runs_nothing(project):
+    model = "import torch\ndef inputs(): return (torch.ones(4),)\ndef reference(x): return x + x"
+    source = project.write("twice.py", model)
+    ran = add(project, source, "--target", "rocm", "--device", "emulator")
+    repro = project.root / "repros/reported/twice.mlir"
+    assert ran.code == 0 and "emulator" in ran.out and "MI300 emulator" in repro.read_text()
+    repro.unlink()
+    ran = add(project, source, "--target", "rocm", "--device", "none", "--name", "b")
+    assert ran.code == 0 and "emulator" not in ran.out and "not run" in ran.out
+
+
 def test_a_function_keeps_its_update_in_place(tmp_path):
     model = "import torch\ndef inputs(): return torch.ones(4), torch.ones(2)\ndef reference(cache, new): cache[1:3] = new"
     assert re.search(
