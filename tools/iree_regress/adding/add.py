@@ -6,20 +6,26 @@ from functools import cached_property
 from pathlib import Path
 
 from iree_regress.adding import messages
+from iree_regress.adding.calls import stated_reference
+from iree_regress.adding.corpus_checks import lint_problems
 from iree_regress.adding.models import exported_model
 from iree_regress.adding.references import References, lost_updates
+from iree_regress.adding.release_values import with_results_of
+from iree_regress.adding.report.failure import ReportedFailure
 from iree_regress.adding.report.guesses import FoundProgram, Guesses, Overrides
-from iree_regress.adding.search import BugSearch, Reproduction, Setup
-from iree_regress.adding.search_order import SearchOrder
-from iree_regress.adding.setups import setups_for, with_calls
+from iree_regress.adding.search import BugSearch, Reproduction
+from iree_regress.adding.search_order import NEAREST, SearchOrder
+from iree_regress.adding.setups import Setup, setups_for, with_call
 from iree_regress.adding.sweep import Sweep
-from iree_regress.authoring.draft import ReproDraft
+from iree_regress.authoring.draft import Reference, ReproDraft
 from iree_regress.authoring.install import installed
+from iree_regress.authoring.references import computes_in_f64
+from iree_regress.evaluation.plan import make_plan
 from iree_regress.evaluation.session import Session
 from iree_regress.failures.failure import Outcome, Stage
-from iree_regress.linting.lint import lint
-from iree_regress.records.record import load_record
-from iree_regress.repro.repro import Repro
+from iree_regress.records.record import Record, load_record
+from iree_regress.reference.installed_torch import torch_version
+from iree_regress.repro.patterns import Symptom
 from iree_regress.running.results import results_of
 from iree_regress.system.faults import Fault
 from iree_regress.system.formats import write_json
@@ -55,9 +61,11 @@ class Addition:
 
     @cached_property
     def references(self) -> References:
-        given = self.options.reference or next((f.path for f in self.guesses.python), None)
+        given = self.options.reference or self.guesses.own.reference
+        given = given or next((file.path for file in self.guesses.python), None)
+        compile_only = self.options.compile_only or self.guesses.own.is_plain_test
         is_of_values = Outcome.WRONG in self.guesses.failure.outcomes
-        return References(self.scratch, given, self.options.compile_only, is_of_values)
+        return References(self.scratch, given, compile_only, is_of_values)
 
     @cached_property
     def search(self) -> BugSearch:
@@ -65,11 +73,11 @@ class Addition:
 
     def run(self) -> bool:
         """Whether a repro was written."""
-        failure = self.guesses.failure
         is_model = self._export_model()
         setups = setups_for(self.guesses, self.overrides)
         if not setups:
             return self._refuse(messages.no_program(self.guesses))
+        failure = self._use_calls(setups)
         if failure.concerns_values:
             setups = [replace(s, draft=self.references.needed_for(s.draft)) for s in setups]
         uncompared = ""
@@ -78,16 +86,32 @@ class Addition:
         keeps_a_pass = self.options.guard or (is_model and failure.is_unknown)
         if uncompared and failure.is_only_of_values and not keeps_a_pass:
             return self._refuse(messages.nothing_to_compare(uncompared))
-        if failure.may_need_a_call:
-            setups = with_calls(setups)
+        if failure.may_need_a_call and not (keeps_a_pass and failure.is_unknown):
+            setups = list(map(with_call, setups))
         # The sweep shows what a program that passes here does elsewhere.
         if found := self._find(setups, only_near=keeps_a_pass and failure.is_unknown):
             self._finish_bug(found)
         elif keeps_a_pass and (passing := self._first_passing(setups)):
-            self._finish(self._with_reference(replace(passing.draft, bugs=())), passing.target)
+            self._finish(
+                self._with_reference(replace(passing.draft, bugs=(), call=())), passing.target
+            )
         else:
-            return self._refuse(messages.not_reproduced(self.search, uncompared))
+            return self._refuse(
+                messages.not_reproduced(
+                    self.search, self.guesses, setups, self.toolchains, uncompared
+                )
+            )
         return True
+
+    def _use_calls(self, setups: Sequence[Setup]) -> ReportedFailure:
+        """A report that states the right answer is about wrong values, in whatever words."""
+        calls = {s.draft.program: s.call for s in setups if s.call and not s.call.is_made_up}
+        self.references.calls = calls
+        failure = self.guesses.failure
+        if any(call.expected for call in calls.values()) and not failure.messages:
+            outcomes = tuple(dict.fromkeys([*failure.outcomes, Outcome.WRONG]))
+            self.guesses.failure = replace(failure, outcomes=outcomes)
+        return self.guesses.failure
 
     def _find(self, setups: Sequence[Setup], *, only_near: bool) -> Reproduction | None:
         if only_near:
@@ -102,10 +126,10 @@ class Addition:
 
     def _export_model(self) -> bool:
         guesses = self.guesses
-        if guesses.programs or not guesses.python:
+        if guesses.programs or not (models := guesses.python or guesses.scripts):
             return False
-        model, program = guesses.python[0], self.folder / "exported.mlir"
-        reference = exported_model(model, Path(guesses.id).name, program, self.scratch)
+        model, program, name = models[0], self.folder / "exported.mlir", Path(guesses.id).name
+        reference = exported_model(model, name, program, self.scratch, is_script=not guesses.python)
         guesses.programs.append(FoundProgram(f"the export of {model.origin}", program))
         if not self.options.reference:
             self.references.known[program] = reference
@@ -118,6 +142,7 @@ class Addition:
         return None
 
     def _finish_bug(self, found: Reproduction) -> None:
+        found = self._as_run_error(found) or found
         for line in messages.reproduction(found, self.search.failure):
             self.say(line)
         for subject in lost_updates(found.setup.draft, found.result, self.scratch):
@@ -130,6 +155,31 @@ class Addition:
         if found.result.failures[0].stage is not Stage.ARGUMENT:
             draft = self._with_reference(draft)
         self._finish(draft, found.setup.target, found.toolchain)
+
+    def _as_run_error(self, found: Reproduction) -> Reproduction | None:
+        """A status from a RUN line is only a failed check. With a reference it is a run-error, and
+        a release on which the call works can give that reference its values."""
+        draft, call, target = found.setup.draft, found.setup.call, found.setup.target
+        is_a_status = draft.call and found.result.outcome is Outcome.CHECK
+        if not (is_a_status and call and torch_version()) or self.options.compile_only:
+            return None
+        bugs = (Symptom(Outcome.RUN_ERROR, draft.bugs[0].pattern),)
+        for toolchain in self.toolchains.swept[::-1][:NEAREST]:
+            if self.search.evaluate(draft, target, toolchain).outcome is not Outcome.PASS:
+                continue
+            plan = make_plan(
+                draft.write(self.scratch, "trial"), target, toolchain, (), self.session
+            )
+            if not (answered := with_results_of(plan, call)):
+                return None
+            origin = f"These values are not torch's: they are what IREE {toolchain.version} gave."
+            text = stated_reference(answered, origin)
+            reference = Reference(text, has_f64=computes_in_f64(draft.program))
+            compared = replace(draft, call=(), bugs=bugs, reference=reference)
+            result = self.search.evaluate(compared, target, found.toolchain)
+            setup = replace(found.setup, draft=compared)
+            return replace(found, setup=setup, result=result) if result.reproduced else None
+        return None
 
     def _with_reference(self, draft: ReproDraft) -> ReproDraft:
         """So that a fix has to give the right values, and not only compile."""
@@ -161,18 +211,20 @@ class Addition:
         draft = draft if draft.reference else replace(draft, entry="")
         corpus = self.options.corpus
         staged, run = sweep.record(draft, self.scratch, self.guesses.id, corpus)
+        problems = lint_problems(staged, corpus)
         with installed(staged, corpus) as written:
-            self._conclude(draft, Repro.load(written[0], staged.id, corpus), written)
+            self._conclude(draft, load_record(staged), written, problems)
             if self.options.json_file:
                 write_json(self.options.json_file, results_of(run).to_json())
 
-    def _conclude(self, draft: ReproDraft, repro: Repro, written: Sequence[Path]) -> None:
-        record = load_record(repro)
+    def _conclude(
+        self, draft: ReproDraft, record: Record, written: Sequence[Path], problems: Sequence[str]
+    ) -> None:
         for line in [*messages.history(record), *(f"wrote {shown_path(path)}" for path in written)]:
             self.say(line)
-        if not draft.reference and draft.tool != "iree-opt":
+        if not draft.reference and draft.tool != "iree-opt" and not self.guesses.own.is_plain_test:
             kind = "is called, but no values are compared" if draft.call else "is compile-only"
             self.say(f"It {kind}: {self.references.why_none(draft)}.")
-        for _, problem in lint([repro], whole=False):
+        for problem in problems:
             self.say(f"before you commit, lint says: {problem}")
         self.say(f"verdict: {messages.verdict(record)}")

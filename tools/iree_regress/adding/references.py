@@ -6,9 +6,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from iree_regress.adding.calls import FittedCall, stated_reference, with_inputs
 from iree_regress.adding.setups import can_run
 from iree_regress.authoring.draft import Reference, ReproDraft
-from iree_regress.authoring.references import files_opened, values_of, with_setting, with_tolerance
+from iree_regress.authoring.references import (
+    computes_in_f64,
+    files_opened,
+    values_of,
+    with_setting,
+    with_tolerance,
+)
 from iree_regress.evaluation.result import Result
 from iree_regress.failures.failure import Stage
 from iree_regress.frontends.generate import Untranslatable, generate_reference
@@ -32,6 +39,8 @@ class References:
     """Only for a report of wrong values: elsewhere an unfit input could pass for its bug."""
     known: dict[Path, Reference | str] = field(default_factory=dict)
     """For each program its reference, or why it has none."""
+    calls: dict[Path, FittedCall] = field(default_factory=dict)
+    """For each program the call that the report makes, if its inputs are known."""
 
     def needed_for(self, draft: ReproDraft) -> ReproDraft:
         """Where the bug is in the values."""
@@ -74,9 +83,15 @@ class References:
 
     def _made(self, draft: ReproDraft, needed: bool) -> Reference:
         if not self.given:
-            return _generated(draft, self.scratch, needed, self.other_dialects)
+            call = self.calls.get(draft.program)
+            if call and call.expected:
+                text = stated_reference(
+                    call, "The inputs and the right answer are those of the report."
+                )
+                return _checked(draft, Reference(text), self.scratch)
+            return _generated(draft, self.scratch, needed, self.other_dialects, call)
         try:
-            beside = files_opened(self.given, self.given) if self.given.suffix == ".py" else {}
+            beside = files_opened(self.given, self.given)
             reference = Reference(self.given.read_text("utf-8-sig", "replace"), beside)
             return with_tolerance(draft, reference, self.scratch)
         except Fault as fault:
@@ -99,9 +114,14 @@ def lost_updates(draft: ReproDraft, result: Result, scratch: Path) -> list[str]:
     ]
 
 
-def _generated(draft: ReproDraft, scratch: Path, needed: bool, other_dialects: bool) -> Reference:
+def _generated(
+    draft: ReproDraft, scratch: Path, needed: bool, other_dialects: bool, call: FittedCall | None
+) -> Reference:
     """Raises Untranslatable with the reason why the repro has to do without."""
+    call = call if needed and call and call.inputs else None
+    other_dialects = other_dialects or bool(call)
     text = generate_reference(draft.program, draft.entry or None, other_dialects=other_dialects)
+    text = with_inputs(text, call) if call else text
     if (elements := _input_elements(draft)) > (MOST_ELEMENTS if needed else MOST_ELEMENTS_UNASKED):
         raise Untranslatable(f"its inputs are large ({elements:,} elements)")
     try:
@@ -115,6 +135,14 @@ def _generated(draft: ReproDraft, scratch: Path, needed: bool, other_dialects: b
     if reference.has_f64 and not needed:
         raise Untranslatable("to compare f64 takes a flag, which the report's compile lacks")
     return reference
+
+
+def _checked(draft: ReproDraft, reference: Reference, scratch: Path) -> Reference:
+    try:
+        values_of(replace(draft, reference=reference), scratch)
+    except Fault as fault:
+        raise Untranslatable(f"the report's answer cannot be used: {_cause(fault)}") from None
+    return replace(reference, has_f64=computes_in_f64(draft.program))
 
 
 def _entry_function(draft: ReproDraft) -> syntax.Function:

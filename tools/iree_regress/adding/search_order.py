@@ -25,6 +25,12 @@ class SearchOrder:
     far: list[Toolchain]
     is_dated: bool
     """The report has a version or a date, so it is known which releases are near it."""
+    of_its_time: list[Toolchain]
+    """Those on which a failure that the report does not quote may be taken for its bug."""
+    stand_in: Toolchain | None = None
+    """The nearest one, where --iree leaves out every release of the report's time."""
+    is_named: bool = False
+    """The user named them, so each is tried."""
     nightly_day: date | None = None
     """If no release shows the bug, the nightlies of this day are tried."""
 
@@ -52,7 +58,17 @@ def search_order(
     near += [toolchain for toolchain in swept if toolchain.local]
     near = list(dict.fromkeys(near))
     far = [toolchain for toolchain in ordered if toolchain not in near]
-    return SearchOrder(swept, near, far, is_dated, None if bounded or version else day)
+    nearest = nearest_first([*{*RELEASES, *by_version}], reported, day)[:NEAREST]
+    of_its_time = [
+        toolchain
+        for toolchain in near
+        if toolchain.version in (*nearest, version) or not toolchain.version.published
+    ]
+    if not is_dated:
+        of_its_time = swept if bounded else near
+    stand_in = None if of_its_time else near[0]
+    nightly_day = None if bounded or version else day
+    return SearchOrder(swept, near, far, is_dated, of_its_time, stand_in, bounded, nightly_day)
 
 
 def nightlies_around(day: date) -> list[Toolchain]:

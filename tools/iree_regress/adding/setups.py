@@ -1,18 +1,17 @@
 """The ways in which a report's programs and commands may fit together, likeliest first."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
+from iree_regress.adding.calls import FittedCall, fitted_call
 from iree_regress.adding.report.commands import CompileCommand
 from iree_regress.adding.report.guesses import FoundProgram, Guesses, Overrides
 from iree_regress.adding.report.programs import ProgramKind
-from iree_regress.adding.search import Setup
 from iree_regress.authoring.draft import ReproDraft
 from iree_regress.failures.failure import Outcome
 from iree_regress.mlir import syntax
-from iree_regress.mlir.dtypes import DTYPES
-from iree_regress.mlir.tensor_types import TensorType
+from iree_regress.repro.directives import comma_list
 from iree_regress.repro.patterns import Symptom
 from iree_regress.toolchain.releases import BACKEND_FLAG, CHIP_FLAGS
 from iree_regress.toolchain.targets import DEFAULT_TARGETS, FAMILIES, NO_TARGET, Target
@@ -26,20 +25,39 @@ _NO_MODULE_TO_RUN = re.compile(
     rf"{_TUNING.pattern}|--compile-(to|mode)|--iree-execution-model"
     r"|.*-(demote|promote)-(?!.*=false)"  # It takes other types than the program names.
 )
-_DYNAMIC_SIZE = 4
-_ELEMENTS = {
-    dtype: element.removeprefix("s")
-    for element, dtype in ((each.element, each.name) for each in DTYPES)
-    if re.fullmatch(r"[su]?i\d+|b?f\d+", element)
-}
+_SPEAKS_OF_A_GPU = re.compile(r"(?i)\b(rocm|hip|amdgpu|gpus?|gfx\d{3}\w*|mi[23]\d\dx?)\b")
+
+
+@dataclass(frozen=True)
+class Setup:
+    origin: str
+    draft: ReproDraft
+    target: Target
+    call: FittedCall | None = None
+    """How its function would be called."""
+    is_reported_target: bool = True
+    """False for a GPU target that the report does not speak of."""
+
+    def __str__(self) -> str:
+        where = "with iree-opt" if self.draft.tool == "iree-opt" else f"on {self.target}"
+        inputs = "made-up inputs" if self.call and self.call.is_made_up else "the report's inputs"
+        called = [f"(called with {inputs})"] * bool(self.draft.call)
+        return " ".join([self.origin, where, *self.draft.flags, *called])
 
 
 def setups_for(guesses: Guesses, overrides: Overrides) -> list[Setup]:
     ranked = []
-    needs_a_run = Outcome.WRONG in guesses.failure.outcomes or guesses.failure.may_need_a_call
+    failure = guesses.failure
+    needs_a_run = failure.concerns_run_time or {Outcome.WRONG, Outcome.HANG} & {*failure.outcomes}
+    # In the log of a compile error, words such as "expected [1, 2]" are about something else.
+    answers = guesses.answers if failure.concerns_values and not failure.messages else ()
+    any_target = overrides.targets or not failure.text or _SPEAKS_OF_A_GPU.search(failure.text)
     for place, candidate in enumerate(guesses.programs):
         text = syntax.outline(candidate.path)
+        entry = overrides.entry or guesses.own.value_of("ENTRY")
+        call = fitted_call(text, entry, guesses.calls, answers)
         base = _base_draft(candidate, text, guesses, overrides)
+        base = replace(base, entry=entry or _entry(text, call))
         for order, command in enumerate(guesses.commands):
             if candidate.kind is ProgramKind.DISPATCH and command.tool != "iree-opt":
                 continue
@@ -48,21 +66,22 @@ def setups_for(guesses: Guesses, overrides: Overrides) -> list[Setup]:
                 command = replace(command, backends=(*command.backends, "cpu"))
             for variant, (draft, target) in enumerate(_variants(base, command, overrides)):
                 rank = (candidate.kind, place + order + variant)
-                ranked.append((rank, Setup(candidate.origin, draft, target)))
+                is_reported = any_target or command.backends or target.family in ("cpu", "none")
+                setup = Setup(candidate.origin, draft, target, call, bool(is_reported))
+                ranked.append((rank, setup))
     unique = {str(setup): setup for _, setup in sorted(ranked, key=lambda pair: pair[0])}
+    if left_out := len(unique) - min(len(unique), MOST_SETUPS):
+        guesses.missing.append(f"{left_out} more ways to pair its programs and commands")
     return list(unique.values())[:MOST_SETUPS]
 
 
-def with_calls(setups: Sequence[Setup]) -> list[Setup]:
-    """Those that no reference would run are tried once more, with a call of the module."""
-    called = []
-    for setup in setups:
-        draft = setup.draft
-        is_at_hand = setup.target.family == "cpu" and draft.devices == 1 and can_run(draft)
-        if is_at_hand and not draft.reference:
-            call = call_flags(syntax.outline(draft.program), draft.entry)
-            called += [replace(setup, draft=replace(draft, call=call))] * bool(call)
-    return [*setups, *called]
+def with_call(setup: Setup) -> Setup:
+    """Where no reference would run the module, a RUN line calls it."""
+    draft = setup.draft
+    is_run = draft.reference or any(line.name == "RUN" for line in draft.inherited.directives)
+    if setup.call and setup.target.family == "cpu" and draft.devices == 1 and can_run(draft):
+        return setup if is_run else replace(setup, draft=replace(draft, call=setup.call.flags))
+    return setup
 
 
 def can_run(draft: ReproDraft) -> bool:
@@ -75,11 +94,16 @@ def targets_of(command: CompileCommand, overrides: Overrides) -> list[Target]:
     return list(overrides.targets) or named or list(map(Target, DEFAULT_TARGETS))
 
 
+def _entry(text: str, call: FittedCall | None) -> str:
+    """Empty where a repro needs no ENTRY line to find it."""
+    public = [function.name for function in syntax.functions(text) if function.public]
+    name = call.function if call else "main" if "main" in public else "".join(public[:1])
+    return name if len(public) > 1 and name != "main" and re.fullmatch(r"[\w$.-]+", name) else ""
+
+
 def _base_draft(
     candidate: FoundProgram, text: str, guesses: Guesses, overrides: Overrides
 ) -> ReproDraft:
-    public = [function.name for function in syntax.functions(text) if function.public]
-    is_ambiguous = len(public) > 1 and "main" not in public and re.fullmatch(r"[\w$.]+", public[0])
     built_in = re.findall(r'#hal\.executable\.target<"([\w-]+)"', text)
     hangs = Outcome.HANG in guesses.failure.outcomes and len(text) < 100_000
     promised = re.findall(r"#hal\.device\.promise<@__device_(\d\d?)>", text)
@@ -89,7 +113,8 @@ def _base_draft(
         guesses.issue,
         families=tuple(name for name, family in FAMILIES.items() if family.backend in built_in),
         devices=overrides.device_count or min(max(map(int, promised), default=0) + 1, 99),
-        entry=overrides.entry or (public[0] if is_ambiguous else ""),
+        inherited=guesses.own.header,
+        files=guesses.own.files,
         timeout=overrides.timeout or (SECONDS_FOR_A_HANG if hangs else None),
         # Such a line has the module loaded, even where it has no reference.
         bugs=(Symptom(Outcome.RUN_ERROR, ""),) * guesses.failure.concerns_run_time,
@@ -109,8 +134,9 @@ def _variants(
         flags = (f"{BACKEND_FLAG}=vmvx", *portable)
         yield replace(draft, flags=flags, families=("cpu",)), Target("cpu")
     targets = targets_of(command, overrides)
-    if base.families and not overrides.targets:
-        targets = list(map(Target, base.families))
+    own = [line.value for line in base.inherited.directives if line.name == "TARGETS"]
+    if (families := comma_list(",".join(own)) or base.families) and not overrides.targets:
+        targets = list(map(Target, families))
     for target in targets:
         yield replace(draft, flags=portable), target
     for target in targets:
@@ -125,23 +151,3 @@ def _tuning(command: CompileCommand, target: Target) -> list[str]:
     if command.chip in FAMILIES[target.family].chips and target.family in CHIP_FLAGS:
         return [f"{CHIP_FLAGS[target.family][0]}={command.chip}"]
     return []
-
-
-def call_flags(program: str, entry: str) -> tuple[str, ...]:
-    """For iree-run-module; none if the function takes other things than plain tensors.
-
-    Integers are 0, since they may be indices, and floats are 1, since they may be divisors.
-    """
-    try:
-        function = syntax.entry_function(program, entry or None)
-    except syntax.Untranslatable:
-        return ()
-    if not re.fullmatch(r"[\w.-]+", function.name, re.ASCII):
-        return ()
-    flags = [f"--function={function.name}"]
-    for kind in map(TensorType.parse, function.arguments.values()):
-        if not kind or kind.dtype not in _ELEMENTS:
-            return ()
-        sizes = "".join(f"{_DYNAMIC_SIZE if size is None else size}x" for size in kind.shape)
-        flags.append(f"--input={sizes}{_ELEMENTS[kind.dtype]}={int('float' in kind.dtype)}")
-    return tuple(flags)

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from iree_regress.adding.corpus_checks import check_is_new
 from iree_regress.authoring.bug_pattern import further_bug_lines
 from iree_regress.authoring.draft import ReproDraft
 from iree_regress.authoring.install import files_to_install
 from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
-from iree_regress.linting.corpus import twins
 from iree_regress.records.ranges import version_ranges
 from iree_regress.records.record import Record
 from iree_regress.records.recording import record_results
-from iree_regress.repro.corpus import find_repros, load_all
 from iree_regress.repro.repro import Repro
 from iree_regress.running.jobs import Matrix
 from iree_regress.running.runner import Run, run_jobs
@@ -34,7 +33,7 @@ class Sweep:
     def record(self, draft: ReproDraft, scratch: Path, id: str, corpus: Path) -> tuple[Repro, Run]:
         """Leaves the repro and its record in `scratch`; `corpus` is only read."""
         repro = draft.write(scratch, id)
-        _check_new(corpus, repro)
+        check_is_new(repro, corpus)
         files_to_install(repro, corpus)  # Raises now what would else be found after the sweep.
         run = self._run(repro)
         more, notes = further_bug_lines(draft.bugs, _results(run)), _emulator_notes(_results(run))
@@ -58,14 +57,6 @@ class Sweep:
             cause = "\n".join(fault_lines(run.faults)).removeprefix("error: ")
             raise Fault(f"the sweep did not finish, so nothing was written\n{cause}")
         return run
-
-
-def _check_new(corpus: Path, repro: Repro) -> None:
-    others, _ = load_all(find_repros([corpus])) if (corpus / "repros").is_dir() else ([], {})
-    others = [other for other in others if other.id != repro.id]  # What a killed `add` left.
-    for path, problem in twins([*others, repro]):
-        if path == repro.path:
-            raise Fault(f"{repro.id} is not added: {problem}")
 
 
 def _results(run: Run) -> list[Result]:

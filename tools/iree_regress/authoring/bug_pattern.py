@@ -5,11 +5,14 @@ from collections.abc import Sequence
 
 from iree_regress.evaluation.result import Result
 from iree_regress.failures.failure import Failure, Outcome, Stage
+from iree_regress.failures.fingerprint import same_pass
 from iree_regress.repro.patterns import Symptom, compile_pattern
 
 _LONGEST = 110
+_IN_A_PASS = (Outcome.CRASH, Outcome.HANG)
 _WITH_A_MESSAGE = (Outcome.ERROR, Outcome.CRASH)
 _FATAL = re.compile(r"LLVM ERROR: .*|Assertion [`'].*")
+_LLVM_PASS = re.compile(r"Running pass '(?![^']*Pass Manager)[^']+'")
 # These follow any failure of code generation, so they do not tell one from another.
 _GENERIC = re.compile(
     r"failed to (run (translation|configuration)|translate|serialize) .*executable"
@@ -54,10 +57,13 @@ def bug_symptom(result: Result) -> Symptom:
 
 def _place(failure: Failure) -> str:
     """Where a crash or a hang happened, in the words of its diagnosis."""
+    if running := [found[0] for found in map(_LLVM_PASS.search, failure.messages) if found]:
+        return running[-1]
     if failure.failing_pass:
         return f"in pass {failure.failing_pass}"
     if failure.stage is Stage.COMPILE:
-        return ""
+        errors = (line for line in failure.messages if line.startswith("error: "))
+        return next((line for line in errors if not is_generic(line)), "")
     return f"{failure.program} {'timed out' if failure.timeout else 'crashed'}"
 
 
@@ -89,7 +95,7 @@ def pattern_for(message: str) -> str:
 
 
 def further_bug_lines(bugs: Sequence[Symptom], results: Sequence[Result]) -> list[Symptom]:
-    """`results` are oldest first on each target."""
+    """The other forms that a sweep shows the same bug to take."""
     # One release reports an error and stops, and another crashes while it cleans up.
     same_message = [
         Symptom(result.outcome, bug.pattern)
@@ -100,22 +106,15 @@ def further_bug_lines(bugs: Sequence[Symptom], results: Sequence[Result]) -> lis
         and not result.reproduced
         and compile_pattern(bug.pattern).search(result.diagnosis)
     ]
-    moved = map(bug_symptom, _moved_crashes(results)) if bugs else ()
-    return list(dict.fromkeys([*same_message, *moved]))
-
-
-def _moved_crashes(results: Sequence[Result]) -> list[Result]:
-    """Passes are renamed and reordered, so a crash that goes on in the next release is the same."""
-    moved = []
-    for target in dict.fromkeys(result.requested for result in results):
-        history = [result for result in results if result.requested == target]
-        for ordered in (history, history[::-1]):
-            running = None
-            for result in ordered:
-                if result.reproduced and result.outcome in (Outcome.CRASH, Outcome.HANG):
-                    running = result.outcome
-                elif result.outcome is running and bug_symptom(result).pattern:
-                    moved.append(result)
-                else:
-                    running = None
-    return moved
+    passes = {
+        r.fingerprint.failing_pass for r in results if r.reproduced and r.outcome in _IN_A_PASS
+    }
+    # A crash in any other pass may be another bug, however close the two releases are.
+    renamed = [
+        bug_symptom(result)
+        for result in results
+        if not result.reproduced
+        and any(bug.outcome is result.outcome and bug.pattern.startswith("in pass") for bug in bugs)
+        and any(same_pass(result.fingerprint.failing_pass, name) for name in passes if name)
+    ]
+    return list(dict.fromkeys([*same_message, *renamed]))

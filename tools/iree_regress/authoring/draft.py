@@ -4,7 +4,7 @@ import re
 import shlex
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from iree_regress.authoring.header import Header
@@ -14,6 +14,7 @@ from iree_regress.system.faults import Fault
 from iree_regress.toolchain.releases import KEEP_F64
 from iree_regress.toolchain.targets import FAMILIES
 
+_GIVEN_ONCE = {"TARGETS", "DEVICES", "ENTRY", "TIMEOUT"}
 _OF_ONE_FAMILY = {
     "cpu": re.compile(r"--iree-(llvmcpu-|hal-target-backends)"),
     "rocm": re.compile(r"--iree-(rocm|hip)-"),
@@ -50,12 +51,19 @@ class ReproDraft:
     reference: Reference | None = None
     notes: tuple[str, ...] = ()
     """Sentences that follow the summary."""
+    inherited: Header = field(default_factory=lambda: Header((), ()))
+    """Directives and CHECK lines of the user's own, which follow the generated ones."""
+    files: dict[str, Path] = field(default_factory=dict)
+    """Those that the inherited directives name, by their paths from the repro's folder."""
 
     def header(self) -> Header:
         header = Header(tuple(f"// {line}" for line in (self.summary, *self.notes)), ())
+        settled = {line.name for line in self.inherited.directives} & _GIVEN_ONCE
         for name, value, *conditions in self._directives():
-            header = header.adding(name, value, *conditions) if value else header
-        return header
+            if value and name not in settled:
+                header = header.adding(name, value, *conditions)
+        directives = (*header.directives, *self.inherited.directives)
+        return replace(header, directives=directives, checks=self.inherited.checks)
 
     def write(self, corpus: Path, id: str) -> Repro:
         """In place of whatever that scratch corpus held."""
@@ -68,11 +76,13 @@ class ReproDraft:
             shutil.copyfileobj(program, file)
         if self.reference:
             path.with_suffix(".py").write_text(self.reference.text, "utf-8")
-            for name, original in self.reference.inputs.items():
-                if (place := path.parent / name).exists():
-                    raise Fault(f"the reference needs a file {name}: give another --name")
-                place.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(original, place)
+        for name, original in (
+            self.files | (self.reference.inputs if self.reference else {})
+        ).items():
+            if (place := path.parent / name).exists():
+                raise Fault(f"the repro needs another file named {name}: give another --name")
+            place.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(original, place)
         repro = Repro.load(path, id, corpus)
         if len(repro.directives) != len(header.directives):
             raise Fault(f"{id}: text from the report would be read as a directive")
@@ -94,8 +104,9 @@ class ReproDraft:
             yield "FLAGS", shlex.quote(flag), *owners
         if self.call:
             call = shlex.join(self.call)
-            yield "RUN", f"iree-run-module --device=local-task --module=%vmfb {call}", "cpu"
+            yield "RUN", f"iree-run-module --module=%vmfb {call}", "cpu"
 
     def _f64_flags(self) -> list[str]:
-        is_chosen = any(flag.startswith(KEEP_F64.partition("=")[0]) for flag in self.flags)
+        flags = (*self.flags, *(line.value for line in self.inherited.directives))
+        is_chosen = any(KEEP_F64.partition("=")[0] in flag for flag in flags)
         return [KEEP_F64] if self.reference and self.reference.has_f64 and not is_chosen else []

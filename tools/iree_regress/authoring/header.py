@@ -32,7 +32,7 @@ class Header:
     """The target and toolchain for which `flags` reads the conditions."""
 
     @classmethod
-    def of(cls, repro: Repro, context: Context, extra_flags: Sequence[str]) -> Self:
+    def of(cls, repro: Repro, context: Context | None, extra_flags: Sequence[str]) -> Self:
         comments = source.scan(repro.path).comments
         prose = (
             text if number == expected and re.match(r"//+\s*\w", text) else ""

@@ -27,6 +27,8 @@ def files_opened(reference: Path, source: Path) -> dict[str, Path]:
     for path in values.reads.opened:
         if path.resolve() in (reference.resolve(), source.resolve()):
             continue
+        if path.is_relative_to(reference.parent) and reference != source:
+            continue  # Ours.
         if path.is_relative_to(folder):
             files[path.relative_to(folder).as_posix()] = path
         else:

@@ -35,7 +35,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     help="The corpus to write to. Default: the one around the current folder.",
 )
 @click.option("--dry-run", is_flag=True, help="Show every guess; compile and write nothing.")
-@click.option("--trust", is_flag=True, help="Run a report's Python, and keep all of its IR.")
+@click.option("--trust", is_flag=True, help="Run a report's Python and a file's RUN lines.")
 @click.option("--program", type=_FILE, help="The program, in place of those in the report.")
 @click.option(
     "--candidate", type=click.IntRange(1), metavar="N", help="Only the report's Nth program."
@@ -93,9 +93,9 @@ def command(source: str, into: Path | None, iree: tuple[str, ...], **given: Any)
         for line in messages.guess_lines(guesses, overrides, toolchains.near):
             say(line)
         if given["dry_run"]:
-            if guesses.programs or guesses.python:
+            if guesses.programs or guesses.python or guesses.scripts:
                 return
-            say("The source holds no program; --program FILE gives one.")
+            say("\n".join(messages.no_program(guesses)))
             sys.exit(FINDING)
         choices = AddOptions(
             corpus=into.resolve() if into else _corpus_here(),

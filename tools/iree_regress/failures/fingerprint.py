@@ -110,6 +110,16 @@ def _site(failure: Failure) -> Hashable:
     return failure.subject, failure.program, failure.failing_pass, failure.op, ending
 
 
+def same_pass(one: str, other: str) -> bool:
+    """Under any of its names: `FooPass`, `FooBase` and `iree-codegen-foo` are one pass."""
+
+    def stem(name: str) -> str:
+        name = re.sub(r"^iree-[a-z]+-", "", name)
+        return re.sub(r"^iree|(pass|base)+$", "", re.sub(r"[\W_]", "", name.lower()))
+
+    return stem(one) == stem(other)
+
+
 def _kind(mismatch: Mismatch) -> Difference:
     return Difference.ELEMENTS if mismatch.difference.is_of_elements else mismatch.difference
 

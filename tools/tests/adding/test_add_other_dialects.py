@@ -132,6 +132,6 @@ def test_linalg_with_no_certain_meaning_is_named(tmp_path, old, new, named):
         generated(tmp_path, LINALG.replace(old, new))
 
 
-def test_a_report_of_wrong_values_in_linalg_is_held_against_the_reference(project):
+def test_a_report_of_wrong_values_in_linalg_is_compared_with_the_reference(project):
     ran = add(project, "-", "--target", "cpu", stdin=f"The result is wrong.\n{fenced(LINALG)}")
-    assert ran.code == 1 and "pass: matches torch" in ran.out and not corpus_files(project)
+    assert ran.code == 1 and "pass: has the right values" in ran.out and not corpus_files(project)

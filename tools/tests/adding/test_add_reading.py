@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reports import NOT_LOWERED, UNKNOWN_OP, add, bug_form, fenced, guesses_of, programs_of
 
+from iree_regress.adding.matching import Evidence, match
 from iree_regress.adding.report.commands import find_commands
 from iree_regress.adding.report.failure import find_failure, given_failure
 from iree_regress.adding.report.programs import ProgramKind, find_programs
@@ -137,6 +138,13 @@ def test_a_frontends_opt_command_is_tried_with_iree_opt_and_then_iree_compile():
         ("pip has iree-compiler==20240410.859", "20240410.859"),
         ("### Version information\n\n`5a2dd56`\n\n### Additional context\n3.1.0", "commit 5a2dd56"),
         (f"At https://github.com/iree-org/iree/commit/{COMMITS['3.3.0']}", "3.3.0"),
+        ("This no longer happens with IREE compiler version 3.6.0, so I close it.", "not given"),
+        ("### Version information\n\nWorks in 3.1.0 but fails in 3.2.0", "3.2.0"),
+        ("### Version information\n\nGood: 3.1.0\nBad: 3.2.0", "3.2.0"),
+        ("IREE 3.1.0 is fine; it is broken since 3.2.0.", "3.2.0"),
+        ("This does not work with IREE 3.2.0.", "3.2.0"),
+        ("It is not fixed in IREE 3.2.0.", "3.2.0"),
+        ("Fixed by https://github.com/iree-org/iree/commit/5a2dd56", "not given"),
         ("With torch 2.9.0 on Python 3.12.0", "not given"),
     ],
 )
@@ -180,7 +188,27 @@ def test_a_nightly_lies_between_its_releases():
     [
         ("It segfaults.", "crash", "iree-compile crashed in pass A", True),
         ("It segfaults.", "error", "error: 'a.b' op is invalid", False),
-        ("Assertion `x' failed.", "error", "error: 'a.b' op is invalid", True),
+        ("Assertion `x' failed in PadOp.", "error", "error: 'a.pad' op is invalid", True),
+        ("Assertion `x' failed.", "error", "error: 'a.pad' op is invalid", False),
+        ("Assertion `func' failed.", "error", "error: 'func.func' op uses too much", False),
+        (
+            "Stack dump:\n#3 TilePass::runOnOperation()",
+            "crash",
+            "iree-compile crashed in pass Tile",
+            True,
+        ),
+        (
+            "Stack dump:\n#3 TilePass::runOnOperation()",
+            "crash",
+            "iree-compile crashed in pass Fuse",
+            False,
+        ),
+        (
+            "Stack dump:",
+            "crash",
+            "iree-compile crashed\nLLVM ERROR: Cannot select this node",
+            False,
+        ),
         ("Assertion `x' failed.", "error", "error: failed to legalize operation 'a.b'", False),
         (
             "Assertion `x' failed.\nerror: out of tiles",
@@ -204,7 +232,7 @@ def test_a_nightly_lies_between_its_releases():
 def test_which_failures_are_of_the_reported_kind(report, outcome, diagnosis, counts):
     failure = find_failure("", texts(report))
     failing = diagnosis.partition(":")[0] if outcome == "wrong" else "compile"
-    assert bool(failure.by_kind(result(outcome, diagnosis, failing))) is counts
+    assert bool(match(failure, result(outcome, diagnosis, failing))) is counts
 
 
 def test_the_message_is_matched_whatever_its_numbers_and_not_by_what_follows_any_failure():
@@ -214,11 +242,11 @@ def test_the_message_is_matched_whatever_its_numbers_and_not_by_what_follows_any
     )
     same = result("error", f"error: 'func.func' op uses 81920 bytes of shared memory\n{generic}")
     assert (
-        str(failure.by_message(same))
+        str(match(failure, same).symptom)
         == "error: 'func.func' op uses {{-?[0-9]+}} bytes of shared memory"
     )
-    assert not failure.by_message(result("error", f"error: 'a.b' op is invalid\n{generic}"))
-    assert given_failure("shared memory").by_message(same)
+    assert not match(failure, result("error", f"error: 'a.b' op is invalid\n{generic}"))
+    assert match(given_failure("shared memory"), same)
 
 
 @given(st.integers(0, 10**6), st.integers(0, 2**48), st.sampled_from(["/tmp/a/b.mlir", "./c.mlir"]))
@@ -233,13 +261,13 @@ def test_any_message_gives_a_pattern_that_finds_it(pieces):
     assert compile_pattern(pattern_for(message)).search(message)
 
 
-def test_a_bug_is_followed_into_another_pass_or_outcome_but_not_past_a_fix():
+def test_a_bug_is_followed_into_a_renamed_pass_or_another_outcome_but_not_another_pass():
     def crash(name, **rest):
         return result("crash", f"iree-compile crashed in pass {name}", **rest)
 
-    history = [crash("A", reproduced=True), crash("B"), result("pass", ""), crash("C")]
-    assert further_bug_lines([Symptom.parse("crash: in pass A")], history) == [
-        Symptom.parse("crash: in pass B")
+    history = [crash("Tile", reproduced=True), crash("Fuse"), crash("TilePass")]
+    assert further_bug_lines([Symptom.parse("crash: in pass Tile")], history) == [
+        Symptom.parse("crash: in pass TilePass")
     ]
     history = [crash("A\nerror: no tiles", reproduced=True), result("error", "error: no tiles")]
     assert further_bug_lines([Symptom.parse("crash: no tiles")], history) == [
@@ -305,3 +333,25 @@ def test_what_a_pasted_page_lost_is_named(project):
         "reads big.mlir",
     ]:
         assert named in ran.out
+
+
+def test_a_crash_is_pinned_to_the_llvm_pass_that_the_report_quotes_or_not_at_all():
+    log = "Stack dump:\n1.\tRunning pass 'CallGraph Pass Manager' on module 'm'.\n2.\tRunning pass 'AMDGPU DAG->DAG Selection' on function '@f'"
+    reported = find_failure("", texts(log))
+    found = match(reported, result("crash", f"iree-compile crashed\n{log}"))
+    assert str(found.symptom) == "crash: Running pass 'AMDGPU DAG->DAG Selection'"
+    assert found.evidence is Evidence.QUOTED and found.is_pinned
+    assert not match(reported, result("crash", "iree-compile crashed")).is_pinned
+
+
+def test_a_status_is_read_across_a_wrapped_line():
+    log = "Error invoking function:\n  hal/a.c:143: OUT_OF_RANGE;\n  an address is outside of the buffer\n  (length=4)"
+    reported = find_failure("", texts(log))
+    assert reported.messages == ("OUT_OF_RANGE; an address is outside of the buffer",)
+    assert reported.concerns_run_time
+
+
+def test_a_version_from_long_after_the_report_is_not_the_reported_one():
+    later = texts("Closing, as I tried IREE 3.6.0.")
+    assert str(find_version(later, date(2025, 1, 20))) == "not given"
+    assert str(find_version(later, date(2025, 8, 1))) == "3.6.0"

@@ -104,6 +104,19 @@ def test_an_issue_comes_with_its_comments_gists_and_attachments(
     assert server.requests[0] == (ISSUE, "Bearer not-a-real-token")
 
 
+@pytest.mark.parametrize("tail", ["/{}", "/raw/{}/a.mlir", "/{}#file-a-mlir"])
+def test_a_gist_is_read_at_the_revision_that_its_link_names(github, tmp_path, tail):
+    revision = "1f" * 20
+    routes = {
+        ISSUE: issue(f"https://gist.github.com/ada/0a1b2c3d4e{tail.format(revision)}"),
+        f"{ISSUE}/comments": [],
+        "/gists/0a1b2c3d4e": {"files": {"a.mlir": {"content": IDENTITY}}},
+        f"/gists/0a1b2c3d4e/{revision}": {"files": {"a.mlir": {"content": DOUBLE}}},
+    }
+    with github(lambda url: routes):
+        assert programs_of(guesses_of("acme/nets#7", tmp_path)) == [DOUBLE]
+
+
 def test_a_pull_request_comes_with_its_reviews(github, tmp_path):
     routes = {
         ISSUE: issue(None, pull_request={}),

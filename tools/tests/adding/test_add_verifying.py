@@ -7,7 +7,6 @@ import pytest
 from reports import EMBEDDING, NOT_LOWERED, UNKNOWN_OP, add, bug_form, corpus_files, fenced
 
 from iree_regress.adding import search, search_order
-from iree_regress.adding.setups import call_flags
 from iree_regress.toolchain.selection import select_toolchain
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version
@@ -131,7 +130,7 @@ func.func @spin(%x: tensor<4xf32>) -> tensor<4xf32> {
     assert directives(project, "a") == [
         "BUG: hang: RUN 1 timed out",
         "TIMEOUT: 2",
-        "RUN(cpu): iree-run-module --device=local-task --module=%vmfb --function=spin --input=4xf32=1",
+        "RUN(cpu): iree-run-module --module=%vmfb --device=local-task --function=spin --input=4xf32=1",
     ]
 
 
@@ -141,22 +140,11 @@ def test_a_module_that_refuses_the_made_up_inputs_has_not_failed(project):
     )
     report = f"It hangs, or is not supported.\n{fenced(program)}"
     ran = add(project, "-", "--target", "cpu", stdin=report)
-    assert ran.code == 1 and "(called)" in ran.out and "check: RUN 1 failed" in ran.out
-
-
-@pytest.mark.parametrize(
-    ("head", "flags"),
-    [
-        (
-            "@f(%a: !torch.vtensor<[?,2],si64>, %b: tensor<bf16>)",
-            ("--function=f", "--input=4x2xi64=0", "--input=bf16=1"),
-        ),
-        ("@f(%a: !hal.buffer_view)", ()),
-        ('@"f; touch x"()', ()),
-    ],
-)
-def test_a_call_is_made_of_plain_tensors_and_a_plain_name(head, flags):
-    assert call_flags(f"func.func {head} {{\n  return\n}}", "") == flags
+    assert (
+        ran.code == 1
+        and "(called with made-up inputs)" in ran.out
+        and "check: RUN 1 failed" in ran.out
+    )
 
 
 def test_the_nightlies_of_a_day_are_the_last_before_it_and_the_next(monkeypatch):

@@ -11,7 +11,10 @@ from iree_regress.adding.sources.material import ReportText
 from iree_regress.toolchain.releases import BACKEND_FLAG, DEVICE_FLAG
 from iree_regress.toolchain.targets import FAMILIES
 
-_TOOL = re.compile(r"\b(iree-compile|iree-run-mlir|iree-opt|torch-mlir-opt)(?:\.exe)?[\"']?[ \t]+")
+_TOOL = re.compile(
+    r"\b(iree-(?:compile|opt|run-mlir|(?:run|benchmark)-module)|torch-mlir-opt)"
+    r"(?:\.exe)?[\"']?[ \t]+"
+)
 _MOST_COMMANDS = 200
 _MOST_WORDS = 300
 _LONGEST_COMMAND = 10_000
@@ -27,9 +30,10 @@ _LOOSE_FLAG = re.compile(r"--iree-[\w-]+(?:=[^\s\"'`]+)?")
 _BACKEND_FLAGS = (BACKEND_FLAG, "--iree-hal-local-target-device-backends")
 _CHIP_FLAG = re.compile(r"--iree-(rocm|hip|cuda|vulkan)-target(-chip|-triple)?|.*-llvm-target-arch")
 _OTHER_NAMES = {"amdgpu": "rocm", "local-task": "cpu", "local-sync": "cpu"}
-# They only change what is printed, or how the module is wrapped.
+# They only change what is printed, or how the module is wrapped or called.
 _COSMETIC = re.compile(
-    r"--(mlir-|debug|o$|output-format|split-input|verify|iree-vm-bytecode-module-out)"
+    r"--(mlir-|debug|o$|output-format|split-input|verify|iree-vm-bytecode-module-out"
+    r"|(input|function|expected_output|device)$)"
 )
 
 
@@ -52,7 +56,12 @@ class CompileCommand:
 
 def find_commands(texts: Sequence[ReportText]) -> list[CompileCommand]:
     """In the report's order. With no command line, flags from anywhere in it make up one."""
-    commands = [command for text in texts for command in _command_lines(text.content)]
+    commands = [
+        parse_command("iree-opt" if tool.endswith("opt") else "iree-compile", words)
+        for text in texts
+        for tool, words in command_lines(text.content)
+        if not tool.endswith("-module")
+    ]
     if not any(command.tool == "iree-compile" for command in commands):
         whole = "\n".join(text.content for text in texts)
         words = [f"{BACKEND_FLAG}={name}" for name in _PYTHON_BACKENDS.findall(whole)]
@@ -89,14 +98,15 @@ def parse_command(tool: str, words: Sequence[str]) -> CompileCommand:
     )
 
 
-def _command_lines(text: str) -> Iterator[CompileCommand]:
+def command_lines(text: str) -> Iterator[tuple[str, list[str]]]:
+    """Each program of IREE's that the text runs, with its arguments."""
     text = _CONTINUATION.sub(" ", _expanded(text))
     tools = list(itertools.islice(_TOOL.finditer(text), _MOST_COMMANDS))
     for tool, following in itertools.zip_longest(tools, tools[1:]):
         end = min(following.start() if following else len(text), tool.end() + _LONGEST_COMMAND)
         words = _words(re.split(r"[`\n]", text[tool.end() : end], maxsplit=1)[0])
         if any(re.match(r"--?[a-z]", word) for word in words) and "--version" not in words:
-            yield parse_command("iree-opt" if tool[1].endswith("opt") else "iree-compile", words)
+            yield tool[1], words
 
 
 def _expanded(text: str) -> str:

@@ -1,26 +1,33 @@
-"""What a report says went wrong, and whether a result shows just that."""
+"""What a report says went wrong."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from iree_regress.adding.sources.material import ReportText
-from iree_regress.authoring.bug_pattern import bug_symptom, is_generic, pattern_for
-from iree_regress.evaluation.result import Result
-from iree_regress.failures.failure import Outcome, Stage
-from iree_regress.repro.patterns import Symptom, compile_pattern
+from iree_regress.authoring.bug_pattern import is_generic, pattern_for
+from iree_regress.failures.failure import Outcome
+from iree_regress.repro.patterns import Symptom
 from iree_regress.system.faults import Fault
 
-_MESSAGE = re.compile(
-    r"(?:(?<![\w-])error: |LLVM ERROR: |\b(?=(?:INVALID_ARGUMENT|OUT_OF_RANGE|FAILED_PRECONDITION"
-    r"|NOT_FOUND|UNIMPLEMENTED|RESOURCE_EXHAUSTED|INTERNAL|ABORTED); ))(.{10,600})"
+STATUS = (
+    r"(?:INVALID_ARGUMENT|OUT_OF_RANGE|FAILED_PRECONDITION|NOT_FOUND|UNIMPLEMENTED|INCOMPATIBLE"
+    r"|RESOURCE_EXHAUSTED|INTERNAL|ABORTED|PERMISSION_DENIED|UNAVAILABLE|DATA_LOSS);"
 )
+MESSAGE = re.compile(rf"(?:(?<![\w-])error: |LLVM ERROR: |\b(?={STATUS} ))(.{{10,600}})")
+_WRAPPED = re.compile(rf"\b({STATUS}|error:)[ \t]*+\n[ \t]*+(?=[\w'])")
 # The Python bindings print it after `error:`.
 _LOCATION = re.compile(r'^(?:unknown|".*?:\d+:\d+\)*): ')
-_CRASH_LOG = re.compile(
-    r"Stack dump|Assertion .{0,600}failed|Segmentation fault|UNREACHABLE executed|LLVM ERROR"
-    r"|SIGSEGV|SIGABRT|core dumped|Please report issues to"
+_COMPILER_CRASH = (
+    r"Stack dump|Assertion .{0,600}failed|UNREACHABLE executed|LLVM ERROR|Please report"
 )
+_CRASH_LOG = re.compile(rf"{_COMPILER_CRASH}|Segmentation fault|SIGSEGV|SIGABRT|core dumped")
+_PASS = re.compile(
+    r"Running pass '([^'\n]{1,200})'|(?<!\w)(\w++)::runOnOperation|IR Dump After (\w++) Failed"
+    r"|(?<!\w)(\w++)` on '[\w.]++' operation"
+)
+# These only run other passes.
+_PASS_MANAGER = re.compile(r"Pass Manager|Adaptor|^(Translate|Serialize|Configure).*Executable")
 _DOES_NOT_COMPILE = (
     r"(fail\w{0,3}|unable) to (compile|lower|distribute|(legal|material|buffer|vector)i[sz]e)"
     r"|compil\w{1,5} (error|fail)|(not |un)supported"
@@ -32,13 +39,10 @@ _IN_WORDS = {
     Outcome.HANG: r"\bhang(s|ing)?\b|infinite loop|forever|never (finish|end|termin|return|compl)"
     r"|\bstuck\b|times? out|does(n.t| not) (finish|terminate)",
     Outcome.WRONG: r"wrong|incorrect|mismatch|numeric|miscompil|\bnans?\b|accuracy|correctness"
-    r"|\[FAILED\]|differ|expected (output|result|value)",
+    r"|\[FAILED\]|differ|expected[ _](output|result|value)|correct (result|output|answer)",
 }
 _OF_THE_RUNTIME = re.compile(r"iree-(run|benchmark|check)-module|at run ?time")
-_OF_ARGUMENTS = re.compile(r"(?i)overwrit|clobber|modif|mutat|in.?place|corrupt|update")
-_ASSERTION = re.compile(r"(?i)\bassertion\b|\bstack dump")
-_INVALID_IR = re.compile(r"error: '[\w.]+' op ")
-_SHORTEST_PATTERN = 12
+_ASSERTION = re.compile(r"(?i)\bassertion\b")
 
 
 @dataclass(frozen=True)
@@ -47,21 +51,35 @@ class ReportedFailure:
     outcomes: tuple[Outcome, ...] = ()
     """Ways of failing that have no message to compare."""
     text: str = ""
-    """The whole report, in which a message may also stand without its `error:`."""
+    """The whole report, in which a message may also stand without its `error:`. It is empty where
+    the user describes the failure, or gives only a program."""
+    passes: tuple[str, ...] = ()
+    """Those that a stack trace or a log names."""
+    symptoms: tuple[Symptom, ...] = ()
+    """The BUG lines of the user's own file."""
 
     @property
     def is_unknown(self) -> bool:
         return not self.messages and not self.outcomes
 
     @property
+    def is_quoted(self) -> bool:
+        """Whether a result can be told to be this very failure, and not only one of its kind."""
+        return bool(self.messages or self.passes or self.symptoms)
+
+    @property
     def concerns_run_time(self) -> bool:
-        has_status = any(re.match(r"[A-Z_]+; ", message) for message in self.messages)
+        has_status = any(re.match(STATUS, message) for message in self.messages)
         return has_status or Outcome.RUN_ERROR in self.outcomes
 
     @property
     def may_need_a_call(self) -> bool:
-        """A report of a hang seldom says whether the compiler or the module hangs."""
-        return self.concerns_run_time or Outcome.HANG in self.outcomes
+        """Only a log of the compiler's shows that the module itself is not at issue."""
+        return self.concerns_run_time or not (self.messages or self.has_a_crash_log)
+
+    @property
+    def has_a_crash_log(self) -> bool:
+        return bool(re.search(_COMPILER_CRASH, self.text))
 
     @property
     def concerns_values(self) -> bool:
@@ -81,59 +99,19 @@ class ReportedFailure:
 
     def __str__(self) -> str:
         parts = [*(f'"{m[:100]}"' for m in self.messages[:3]), *map(str, self.outcomes)]
-        return ", or ".join(parts) or "not given, so any failure counts"
-
-    def by_message(self, result: Result) -> Symptom | None:
-        """The BUG line for a result that has a message of the report in it."""
-        if result.outcome in (Outcome.PASS, Outcome.WRONG) or result.skip or not self.messages:
-            return None
-        outcome = Outcome.ERROR if result.outcome is Outcome.UNSUPPORTED else result.outcome
-        lines = result.diagnosis.split("\n")
-        for line in lines:
-            is_error = line == lines[0] or _MESSAGE.match(line)
-            pattern = pattern_for(line) if is_error else ""
-            if _is_specific(line, pattern) and compile_pattern(pattern).search(self.text):
-                return Symptom(outcome, pattern)
-            for message in self.messages:
-                own = pattern_for(message)
-                # With no report behind it, the message is the user's own choice.
-                counts = _is_specific(message, own) if self.text else own
-                if counts and compile_pattern(own).search(line):
-                    return Symptom(outcome, own)
-        return None
-
-    def by_kind(self, result: Result) -> Symptom | None:
-        """The BUG line for a result that fails in the reported way, which is weaker evidence."""
-        fits = result.outcome.is_failure and self._is_its_kind(result)
-        return bug_symptom(result) if fits else None
-
-    def _is_its_kind(self, result: Result) -> bool:
-        stage = result.failures[0].stage
-        if self.text and not self.is_unknown and stage is Stage.ARGUMENT:
-            # IREE overwrites the destination of many an op, whatever else is wrong.
-            return Outcome.WRONG in self.outcomes and bool(_OF_ARGUMENTS.search(self.text))
-        if self.is_unknown or result.outcome in self.outcomes:
-            return True
-        if result.outcome is Outcome.CHECK and stage is Stage.RUN_LINE:
-            return Outcome.ERROR in self.outcomes  # An error of iree-opt.
-        if result.outcome is not Outcome.ERROR:
-            return result.outcome is Outcome.WRONG and self.is_an_assertion
-        if self.messages and self.text and all(map(is_generic, self.messages)):
-            return True
-        return self.is_an_assertion and bool(_INVALID_IR.match(result.headline))
+        place = f", in {self.passes[0]}" if self.passes else ""
+        return (", or ".join(map(str, self.symptoms or parts)) or "not given") + place
 
 
 def find_failure(title: str, texts: Sequence[ReportText]) -> ReportedFailure:
     """From the first text that has one. Comments tend to bring other errors than the report's."""
-    complaining = (n for n, text in enumerate(texts, 1) if not _failure_in(text.content).is_unknown)
-    count = next(complaining, len(texts)) if _failure_in(title).is_unknown else 1
-    whole = "\n".join([title, *(text.content for text in texts[:count])])
-    failure = _failure_in(whole)
+    counts = (n for n, text in enumerate(texts, 1) if not _failure_in(text.content).is_unknown)
+    count = next(counts, len(texts)) if _failure_in(title).is_unknown else 1
+    failure = _failure_in("\n".join([title, *(text.content for text in texts[:count])]))
     logs = [text.content for text in texts[count:] if not text.origin.startswith("comment ")]
     if logs and not failure.messages and not (logged := _failure_in("\n".join(logs))).is_unknown:
-        return ReportedFailure(
-            logged.messages, failure.outcomes + logged.outcomes, whole + logged.text
-        )
+        outcomes, text = failure.outcomes + logged.outcomes, failure.text + logged.text
+        return replace(logged, outcomes=outcomes, text=text, passes=failure.passes + logged.passes)
     return failure
 
 
@@ -146,12 +124,14 @@ def given_failure(text: str) -> ReportedFailure:
     return ReportedFailure(messages=(text,))
 
 
-def _is_specific(message: str, pattern: str) -> bool:
-    return not is_generic(message) and len(re.sub(r"\{\{.*?\}\}", "", pattern)) >= _SHORTEST_PATTERN
+def passes_named(text: str) -> tuple[str, ...]:
+    names = dict.fromkeys("".join(groups) for groups in _PASS.findall(text))
+    return tuple(name for name in names if not _PASS_MANAGER.search(name[:200]))[:50]
 
 
 def _failure_in(text: str) -> ReportedFailure:
-    found = (_LOCATION.sub("", message.strip(" `")) for message in _MESSAGE.findall(text))
+    text = _WRAPPED.sub(r"\1 ", text)
+    found = (_LOCATION.sub("", message.strip(" `")) for message in MESSAGE.findall(text))
     messages = tuple(dict.fromkeys(found))[:50]
     prose = re.sub(r"(?m)^[ \t]*+([%}]|#[^#\s]).*|https?://\S+|[_.]assert\w*", "", text)
     if _CRASH_LOG.search(text):
@@ -161,4 +141,5 @@ def _failure_in(text: str) -> ReportedFailure:
         outcomes = [kind for kind, words in kinds if re.search(words, prose, re.IGNORECASE)]
     if Outcome.CRASH in outcomes and Outcome.ERROR not in outcomes and _OF_THE_RUNTIME.search(text):
         outcomes.append(Outcome.RUN_ERROR)
-    return ReportedFailure(tuple(sorted(messages, key=is_generic)), tuple(outcomes), text)
+    ordered = tuple(sorted(messages, key=is_generic))
+    return ReportedFailure(ordered, tuple(outcomes), text, passes_named(text))

@@ -2,18 +2,20 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
+from iree_regress.adding.report.calls import ReportedCall, StatedValue, find_answers, find_calls
 from iree_regress.adding.report.commands import CompileCommand, find_commands
 from iree_regress.adding.report.failure import ReportedFailure, find_failure, given_failure
+from iree_regress.adding.report.own_directives import OwnDirectives, read_own_directives
 from iree_regress.adding.report.programs import ProgramKind, find_programs
 from iree_regress.adding.report.trust import as_prose, as_public_url, copy_without_comments
 from iree_regress.adding.report.versions import ReportedVersion, find_day, find_version, of_commit
 from iree_regress.adding.sources.links import archives_named, find_links
-from iree_regress.adding.sources.material import Material, SourceFile
+from iree_regress.adding.sources.material import Material, ReportText, SourceFile
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import file_digest
 from iree_regress.system.safe_text import without_secrets
@@ -23,6 +25,8 @@ from iree_regress.toolchain.versions import Version
 MOST_PROGRAMS = 8
 MOST_COMMANDS = 4
 
+_IMPORTS_TORCH = re.compile(r"import torch|from torch\b")
+_CALLS_AN_EXPORTER = re.compile(rb"\bexport(_and_import)?\(|\b(torch_mlir|torchscript)\.compile\(")
 _FENCED = re.compile(r"^[ \t]*```[^\n]*\n(.*?)^[ \t]*```", re.MULTILINE | re.DOTALL)
 
 
@@ -61,6 +65,13 @@ class Guesses:
     programs: list[FoundProgram] = field(default_factory=list)
     python: list[SourceFile] = field(default_factory=list)
     """Those that are trusted and define `inputs()`, and so may be a model or a reference."""
+    scripts: list[SourceFile] = field(default_factory=list)
+    """Those that are trusted and call an exporter."""
+    needs_trust: bool = False
+    """It has Python that would give a program, if it were run."""
+    calls: list[ReportedCall] = field(default_factory=list)
+    answers: list[tuple[StatedValue, ...]] = field(default_factory=list)
+    own: OwnDirectives = field(default_factory=OwnDirectives)
     missing: list[str] = field(default_factory=list)
 
 
@@ -69,6 +80,9 @@ def read(material: Material, overrides: Overrides) -> Guesses:
     title = without_secrets(material.title or _heading(material))[:1000]
     issue = as_public_url(overrides.issue or material.issue or _cited_in_comments(material))
     failure = find_failure(title, texts)
+    if failure.is_unknown and not title and all(map(_is_of_comments, texts)):
+        failure = ReportedFailure()  # A program with no report.
+    day = material.day or find_day(texts)
     summary = f'Reported as "{as_prose(title)}".' if title else ""
     guesses = Guesses(
         id=_checked_id(overrides.name)
@@ -77,15 +91,21 @@ def read(material: Material, overrides: Overrides) -> Guesses:
         summary=summary or f"Added from {as_prose(material.name) or 'standard input'}.",
         issue=issue,
         failure=given_failure(overrides.error) if overrides.error else failure,
-        reported=_given_version(overrides.version) if overrides.version else find_version(texts),
-        day=None if overrides.version else material.day or find_day(texts),
-        commands=_commands(material, overrides),
+        reported=_given_version(overrides.version)
+        if overrides.version
+        else find_version(texts, day),
+        day=None if overrides.version else day,
+        commands=_commands(texts, overrides),
+        calls=find_calls(texts),
+        answers=find_answers(texts),
         missing=list(material.missing),
     )
     if issue and not re.fullmatch(r"https?://[!-\[\]-~]+", issue):
         raise Fault(f"the issue's address {issue!r} is not a URL")
     _add_programs(guesses, material, overrides.trust)
     _add_python(guesses, material, overrides.trust)
+    for file in (file for file in material.programs if file.is_own):
+        _add_own_directives(guesses, file, overrides)
     if not (material.issue or material.program_is_given):
         guesses.missing += _files_not_fetched(material)
     guesses.missing += _unread_inputs(guesses)
@@ -99,9 +119,13 @@ def read(material: Material, overrides: Overrides) -> Guesses:
     return guesses
 
 
+def _is_of_comments(text: ReportText) -> bool:
+    return text.origin.startswith("the comments of")
+
+
 def _cited_in_comments(material: Material) -> str:
     """A file of IR that names one issue is about that issue."""
-    comments = " ".join(t.content for t in material.texts if t.origin.startswith("the comments of"))
+    comments = " ".join(t.content for t in material.texts if _is_of_comments(t))
     cited = set(re.findall(r"https://github\.com/[\w.-]+/[\w.-]+/(?:issues|pull)/\d+", comments))
     return cited.pop() if len(cited) == 1 else ""
 
@@ -137,8 +161,8 @@ def _given_version(text: str) -> ReportedVersion:
     raise Fault(f"--version {text}: not a release, a nightly or a commit")
 
 
-def _commands(material: Material, overrides: Overrides) -> list[CompileCommand]:
-    commands = find_commands(material.texts)
+def _commands(texts: Sequence[ReportText], overrides: Overrides) -> list[CompileCommand]:
+    commands = find_commands(texts)
     if overrides.tool:
         commands = [c for c in commands if c.tool == overrides.tool] or [
             CompileCommand(overrides.tool)
@@ -195,19 +219,41 @@ def _digest(program: Path) -> str:
 def _add_python(guesses: Guesses, material: Material, trust: bool) -> None:
     files = list(material.python)
     for text in material.texts:
-        blocks = [block for block in _FENCED.findall(text.content) if "import torch" in block]
+        blocks = [block for block in _FENCED.findall(text.content) if _IMPORTS_TORCH.search(block)]
         for block in blocks:
             files.append(SourceFile(f"the Python in {text.origin}", material.new_file(".py")))
             files[-1].path.write_text(block, "utf-8", "replace")
         if not blocks and re.search(r"^import torch", text.content, re.MULTILINE):
             guesses.missing.append(f"{text.origin} has Python, but not in a code fence")
     for file in files:
-        if not re.search(rb"\binputs\b", file.path.read_bytes()):
-            guesses.missing.append(f"{file.origin} defines no inputs(), so it cannot be exported")
+        code = file.path.read_bytes()
+        is_script = bool(_CALLS_AN_EXPORTER.search(code)) and b"def inputs" not in code
+        if not (is_script or re.search(rb"\binputs\b", code)):
+            guesses.missing.append(f"{file.origin} neither calls an exporter nor defines inputs()")
         elif not (file.is_own or trust):
             guesses.missing.append(f"{file.origin} is only run with --trust")
+            guesses.needs_trust = True
         else:
-            guesses.python.append(file)
+            (guesses.scripts if is_script else guesses.python).append(file)
+
+
+def _add_own_directives(guesses: Guesses, file: SourceFile, overrides: Overrides) -> None:
+    own = guesses.own = read_own_directives(file.path, trust=overrides.trust)
+    options = {"ENTRY": overrides.entry, "TIMEOUT": overrides.timeout, "FLAGS": overrides.flags}
+    options |= {"DEVICES": overrides.device_count}
+    own.header = own.header.without(*(name for name, given in options.items() if given))
+    issues = [as_public_url(line.value) for line in own.header.directives if line.name == "ISSUE"]
+    guesses.issue = guesses.issue or "".join(issues[:1])
+    own.header = own.header.without("ISSUE")
+    for issue in issues:
+        own.header = own.header if issue == guesses.issue else own.header.adding("ISSUE", issue)
+    if own.bugs and not overrides.error:
+        outcomes = tuple(bug.outcome for bug in own.bugs)
+        guesses.failure = ReportedFailure(outcomes=outcomes, symptoms=own.bugs)
+    if own.header.opening and own.header.directives:
+        guesses.summary = as_prose(" ".join(line.lstrip("/") for line in own.header.opening))
+    if own.value_of("RUN"):  # They are run as they are, and not as a guess made from them.
+        guesses.commands = _commands((), overrides)
 
 
 def _files_not_fetched(material: Material) -> Iterator[str]:

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+from iree_regress.adding.report.trust import STRING_OR_COMMENT
+
 _BOUNDARY = "```"
-# In prose a quote may never close, so the end of the line closes it too.
-_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]++|\\.)*+"?|//.*')
 _MODULE = r'(?:builtin\.)?module\s*(?:@|\{|attributes\b)|"builtin\.module"'
 _ITEM = re.compile(
     rf"\s*(?:(?P<module>{_MODULE})|(?P<alias>[#!][\w$.]+\s*=\s*\S)|(?P<resources>\{{-#)"
@@ -96,7 +96,7 @@ def _item_ends(lines: Sequence[str]) -> dict[int, int]:
         if line == _BOUNDARY or _is_echo(lines, number):
             waiting.clear()
             continue
-        code = _STRING_OR_COMMENT.sub("", line)
+        code = STRING_OR_COMMENT.sub("", line)
         waiting.append((number, depth))
         depth += sum(map(code.count, "({[")) - sum(map(code.count, ")}]"))
         if _goes_on(code, lines[number + 1 : number + 2]):

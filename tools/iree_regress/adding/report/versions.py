@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from iree_regress.adding.sources.material import ReportText
 from iree_regress.toolchain.releases import COMMITS, CUT_ON, RELEASES
@@ -23,6 +23,23 @@ _NAMED_VERSION = re.compile(
 _NAMED_COMMIT = re.compile(
     rf"(?i)(?:/iree/(?:commit|tree)/|\biree(?: commit| at|@)[\s:`]*){_COMMIT}"
 )
+_CALLED_BAD = re.compile(
+    rf"(?i)\b(?:fail(?:s|ed|ing)?|br(?:oken?|eaks)|crash(?:es)?|hangs|wrong|bad|regress\w{{0,4}})"
+    rf"(?: (?:in|on|with|since|at|version|release))*+[\s:`*]++v?{_VERSION}"
+)
+_CLAUSE_END = re.compile(r"(?i)(\n|[.,;]\s|[()]|\b(?:but|while|whereas|however|although|and)\b)")
+_GOOD = re.compile(
+    r"(?i)\b(?:no longer|any ?more|fix(?:ed|es)?|resolved|gone|good|fine|ok(?:ay)?|work(?:s|ed|ing)"
+    r"|pass(?:es|ed)|succe\w{1,9}|correctly|compiles"
+    r"|(?:not|n.t|cannot) (?:repro\w{0,6}|happen|occur))\b"
+)
+_NOT_SO = re.compile(
+    r"(?i)(?:\bnot|n.t|\bnever|\bno longer|\bstopped) (?:yet |been )?"
+    r"(?:fixed|resolved|gone|good|fine|work|pass|succe|compile)"
+    r"|\bstill (?:fail|happen|crash|broken)"
+)
+# A release may be built a little after the day on which its candidates were reported.
+_RELEASE_LAG = timedelta(days=45)
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _ISO_DAY = re.compile(r"(?<![\w/.-])20\d\d-\d\d-\d\d(?![\d/.-])")
 _POSTED = re.compile(
@@ -39,20 +56,37 @@ class ReportedVersion:
         return str(self.version or (f"commit {self.commit}" if self.commit else "not given"))
 
 
-def find_version(texts: Sequence[ReportText]) -> ReportedVersion:
-    """The bug form's own field comes before a mention in passing."""
+def find_version(texts: Sequence[ReportText], day: date | None = None) -> ReportedVersion:
+    """The bug form's own field comes before a mention in passing. `day` is that of the report."""
     for text in texts:
-        field = _SECTION.search(text.content)
+        content = _without_good_versions(text.content, day)
+        field = _SECTION.search(content)
         section = _OTHER_SOFTWARE.sub("", field[1][:2000]) if field else ""
-        version = re.search(_VERSION, section) or _NAMED_VERSION.search(text.content)
+        version = re.search(_VERSION, section) or _NAMED_VERSION.search(content)
         commit = re.search(_COMMIT, section)
         if version and (re.search(_VERSION, section) or not commit):
             return ReportedVersion(Version.parse(version[1]))
         if not commit and (series := _SERIES.search(section)):
             return ReportedVersion(Version.parse(f"{series[0]}.0"))
-        if commit := commit or _NAMED_COMMIT.search(text.content):
+        if commit := commit or _NAMED_COMMIT.search(content):
             return of_commit(commit[1])
+        if named := [name for name in _CALLED_BAD.findall(content) if name in COMMITS]:
+            return ReportedVersion(Version.parse(named[0]))
     return ReportedVersion()
+
+
+def _without_good_versions(text: str, day: date | None) -> str:
+    """Less each clause that calls a version good or fixed, or names one from long after `day`."""
+
+    def is_good(clause: str) -> bool:
+        versions = re.findall(_VERSION, clause)
+        days = (day_of(Version.parse(name)) for name in versions if name in COMMITS)
+        if day and any(cut and cut > day + _RELEASE_LAG for cut in days):
+            return True
+        names_one = versions or (len(clause) < 1000 and re.search(_COMMIT, clause))
+        return bool(names_one and _GOOD.search(clause) and not _NOT_SO.search(clause))
+
+    return "".join(clause for clause in _CLAUSE_END.split(text) if not is_good(clause))
 
 
 def find_day(texts: Sequence[ReportText]) -> date | None:

@@ -13,6 +13,7 @@ from iree_regress.adding.sources import archives
 from iree_regress.adding.sources.material import Material, ReportText, SourceFile, plain_text
 from iree_regress.failures.output import messages
 from iree_regress.mlir import source
+from iree_regress.repro.directives import DIRECTIVE
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
 from iree_regress.toolchain.toolchain import Toolchain
@@ -92,7 +93,7 @@ class Gatherer:
         elif opens_with_ir(content := source.tidy(head).decode(errors="replace"), suffixes):
             material.programs.append(file)
             comments = re.findall(r"^[ \t]*+//+ ?(?:RUN:)?(.*)", content, re.MULTILINE)
-            remarks = [line for line in comments if not re.match(r"\s*CHECK", line)]
+            remarks = [line for line in comments if not _is_a_directive(line, file)]
             if remarks:
                 material.texts.append(
                     ReportText(f"the comments of {file.origin}", plain_text("\n".join(remarks)))
@@ -151,3 +152,10 @@ def onnx_to_text(file: SourceFile, output: Path) -> None:
     )
     if not finished.ok:
         raise Fault(f"{file.origin}: IREE's ONNX importer fails: {finished.last_lines(1)}")
+
+
+def _is_a_directive(comment: str, file: SourceFile) -> bool:
+    """Those of the user's own file are kept as directives, and not read as a report."""
+    return bool(
+        re.match(r"\s*+CHECK", comment) or (file.is_own and DIRECTIVE.match(f"//{comment}"))
+    )

@@ -78,8 +78,15 @@ class _Fetcher:
         return None
 
     def _gist(self, link: Link) -> list[SourceFile]:
+        try:
+            listed = self.github.get(f"/gists/{link.gist}")["files"]
+        except Fault:
+            if "/raw/" not in link.url:
+                raise
+            # A raw link may name one file's content, which is no revision of the gist.
+            return [self._download(link.url, link.name)]
         files = []
-        for name, entry in self.github.get(f"/gists/{link.gist}")["files"].items():
+        for name, entry in listed.items():
             if entry.get("truncated"):
                 files.append(self._download(entry["raw_url"], name))
             else:

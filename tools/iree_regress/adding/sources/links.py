@@ -20,10 +20,14 @@ class Link:
 
     @property
     def gist(self) -> str:
+        """Its ID, and after a slash the revision if the link names one."""
         found = re.match(
             r"https://gist\.github(?:usercontent)?\.com/(?:[\w-]+/)?([0-9a-f]{5,})\b", self.url
         )
-        return found[1] if found else ""
+        if not found:
+            return ""
+        revision = re.match(r"(?:/raw)?(/[0-9a-f]{40})\b", self.url[found.end() :])
+        return found[1] + (revision[1] if revision else "")
 
     @property
     def is_attachment(self) -> bool:
