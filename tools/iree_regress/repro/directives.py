@@ -16,6 +16,7 @@ from iree_regress.repro.conditions import (
     truths,
     version_in,
 )
+from iree_regress.repro.fixes import Fix
 from iree_regress.repro.patterns import Symptom
 from iree_regress.system.sizes import parse_size
 from iree_regress.toolchain.targets import FAMILIES
@@ -126,6 +127,7 @@ _PIN = r"[A-Za-z0-9][\w.-]*==[\w.+]+"
 
 CHECKS: dict[str, Callable[[str], object]] = {
     "ISSUE": _matching(r"https?://\S+", "a URL"),
+    "FIX": Fix.parse,
     "BUG": Symptom.parse,
     "EXPECT": _check_expectation,
     "TARGETS": _check_targets,

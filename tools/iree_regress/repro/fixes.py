@@ -1,0 +1,33 @@
+"""FIX lines: a fix that no recorded release need have yet."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+from iree_regress.toolchain.releases import RELEASES, is_nightly
+from iree_regress.toolchain.versions import Version
+
+_FIX = re.compile(r"(https?://\S+|[0-9a-fA-F]{7,40})\s+after\s+(\S+)")
+
+
+@dataclass(frozen=True)
+class Fix:
+    change: str
+    """A commit or a URL."""
+    after: Version
+    """The last release without it."""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        if not (match := _FIX.fullmatch(text)):
+            raise ValueError(
+                "expected a commit or a URL, then `after` and the last release without the fix, "
+                f"as in '1a2b3c4 after {RELEASES[-1]}', not '{text}'"
+            )
+        after = Version.parse(match[2])
+        if not after.final or is_nightly(after) or (after < RELEASES[-1] and after not in RELEASES):
+            raise ValueError(f"{after} is not a release: name the last one without the fix")
+        return cls(match[1], after)
+
+    def __str__(self) -> str:
+        return f"{self.change} after {self.after}"
