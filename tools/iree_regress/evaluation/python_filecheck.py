@@ -27,6 +27,10 @@ _PIECE = re.compile(
     r"|(?P<text>\[(?=\[\[)|(?:(?!\{\{|\[\[).)+)",
     re.ASCII,
 )
+_NUMBER = re.compile(
+    r"\[\[#(?:(?P<name>[A-Za-z_]\w*)(?:(?P<defined>:)|(?P<offset>[-+](?:0|[1-9]\d{0,8})))?)?\]\]",
+    re.A,
+)
 _REGEX_TOKEN = re.compile(
     rf"(?P<repeat>[*+?]|\{{\d\d?(?:,\d?\d?)?\}})|(?P<bracket>{_BRACKET})|(?P<operator>[.()|^$])"
     r"|\\(?P<escaped>[^\dg])|(?P<other>[^\\\[{]|\{(?!\d))"
@@ -109,7 +113,14 @@ class CheckLine:
     def _parse(self, text: str) -> Iterator[tuple[str | None, str]]:
         while text:
             piece = _PIECE.match(text)
-            if piece and not piece["name"]:
+            if number := _NUMBER.match(text):
+                is_use = number["name"] and not number["defined"]
+                name = f"#{number['name']} {number['offset'] or 0}" if number["name"] else ""
+                if self.kind == "LABEL":
+                    raise NotImplementedError("a number in a label")
+                yield (None, name) if is_use else ("[0-9]+", name.partition(" ")[0])
+                text = text[number.end() :]
+            elif piece and not piece["name"]:
                 yield re.escape(piece["text"]) if piece["text"] else posix_regex(piece["regex"]), ""
                 text = text[piece.end() :]
             elif piece and text.startswith("]]", piece.end("name")):
@@ -129,6 +140,8 @@ class CheckLine:
             if regex is not None:
                 parts.append(f"(?P<g{index}>{regex})" if name else regex)
                 groups |= {name: f"g{index}"} if name else {}
+            elif name[0] == "#":
+                parts.append(self._number(*name.split(), variables, groups))
             elif name in groups:
                 parts.append(f"(?P={groups[name]})")
             elif name in variables:
@@ -153,6 +166,13 @@ class CheckLine:
                     raise NotImplementedError("a variable that can be matched in two ways")
         variables |= {name: bytes(match[g]).decode("latin-1") for name, g in groups.items()}
         return span[0] + start + (self.kind == "EMPTY"), span[0] + match.end()
+
+    def _number(self, name: str, offset: str, values: dict[str, str], own: dict[str, str]) -> str:
+        if name in own or len(values.get(name, "")) > 18:
+            raise NotImplementedError(f"this use of the number {name[1:]}")
+        if name not in values or (value := int(values[name]) + int(offset)) < 0:
+            raise self.error(f"no value for the number {name[1:]}")
+        return str(value)
 
     def find(self, text: memoryview, span: Span, variables: dict[str, str]) -> Span:
         if not (found := self.search(text, span, variables)):
@@ -202,6 +222,9 @@ def read_checks(options: argparse.Namespace) -> list[CheckLine]:
     first = next((check for check in checks if check.kind not in ("DAG", "NOT")), None)
     if first and first.kind in ("NEXT", "SAME", "EMPTY"):
         raise first.error("found without a previous CHECK line", 2)
+    names = {name.partition(" ")[0] for check in checks for _, name in check.pieces}
+    if any(f"#{name}" in names for name in {*names, *(d.partition("=")[0] for d in options.D)}):
+        raise NotImplementedError("a number and a string of one name")
     if unused:
         raise Failed(2, f"error: no check strings found with prefix '{min(unused)}:'")
     return checks

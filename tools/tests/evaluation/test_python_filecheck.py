@@ -38,7 +38,11 @@ CASES = [
     ("CHECK-NOT: a", "", "", "fail"),
     ("CHECK: {{a+?}}", "a", "", None),
     ("CHECK: {{(?:a)}}", "a", "", None),
+    ("CHECK: [[#N:]];CHECK: [[#N+1]] [[#]] [[#N]]", "07 8 3 7", "", "pass"),
+    ("CHECK: [[#N:]];CHECK: [[#N+1]]", "7 7", "", "fail"),
+    ("CHECK: [[#N:]];CHECK-NOT: [[#N-1]]", "0 7", "", "fail"),
     ("CHECK: [[#N:]] [[#N+1]]", "1 2", "", None),
+    ("CHECK: [[#%x,N:]]", "1", "", None),
     ("CHECK: [[X:a|ab]]{{b?}};CHECK: [[X]]", "ab a", "", None),
     ("CHECK: a", "a", "--implicit-check-not=b", None),
 ]
@@ -80,6 +84,7 @@ def random_case(rng):
     def piece():
         name = rng.choice(["X", "X", "$Y"])
         special = [f"{{{{{regex()}}}}}", "{{.*}}", f"[[{name}:{regex()}]]", f"[[{name}]]"]
+        special.append(rng.choice(["[[#N:]]", "[[#N:]]", "[[#N]]", "[[#N-1]]", "[[#]]"]))
         return rng.choice([*WORDS[:5], *WORDS[:3], rng.choice(WORDS), *special])
 
     def line():
