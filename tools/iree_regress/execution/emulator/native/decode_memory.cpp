@@ -92,6 +92,7 @@ void Decoder::buffer() {
   const Opcode& opcode = look_up(Encoding::Buffer, bits(24, 18));
   out_.sc0 = flag(14);
   out_.sc1 = flag(15);
+  require(!opcode.has(kToLds), "opcode");  // Here those numbers mean something else.
   if (opcode.access == Access::None) return;
   out_.immediate = static_cast<i32>(bits(11, 0));
   out_.offset_in_register = flag(12);

@@ -26,7 +26,7 @@ const OpcodeIndex& opcode_index() {
   return index;
 }
 
-// Codes 240 to 248. An integer operand gets the bits of the float of its size, but at least f32.
+// Codes 240 to 248. An integer operand gets the bits of an f32 or an f64.
 u64 float_constant(u32 code, Type type) {
   constexpr std::array kValues{0.5, -0.5, 1.0, -1.0, 2.0, -2.0, 4.0, -4.0, 0x1.45f306dc9c882p-3};
   const f64 value = kValues[code - 240];
@@ -132,9 +132,11 @@ Operand Decoder::source(u32 code, Type type) {
   } else if (code <= 208) {
     operand.value = code <= 192 ? u64{code} - 128 : u64{192} - code;
   } else if (code == 235 || code == 237) {
-    require(operand.dwords == 2, "operand");
+    require(type == Type::B64, "operand");
     operand.value = u64{code == 235 ? kSharedAperture : kPrivateAperture} << 32;
   } else if (code >= 240 && code <= 248) {
+    // LLVM's versions differ on what these are as 16-bit integers.
+    require(type != Type::B16 || out_.has(kPacked), "operand");
     operand.value = float_constant(code, type);
   } else if (code >= 251 && code <= 253) {
     operand.kind = static_cast<Operand::Kind>(Operand::VccZero + code - 251);

@@ -24,6 +24,9 @@ std::string constant_text(const Operand& operand) {
   if (operand.index < 240) return operand.index == 235 ? "src_shared_base" : "src_private_base";
   if (operand.index < 248) return kFloats[operand.index - 240];
   if (operand.index == 248) return operand.dwords == 2 ? "0.15915494309189532" : "0.15915494";
+  // The linker can make a literal of what would fit in an inline constant.
+  const i32 literal = static_cast<i32>(operand.value);
+  if (operand.dwords == 1 && literal >= -16 && literal <= 64) return decimal(literal);
   return hexadecimal(operand.type == Type::F64 ? operand.value >> 32 : operand.value & 0xffffffff);
 }
 
@@ -114,12 +117,12 @@ class Printer {
     if (present) text_.append(" ").append(name);
   }
 
-  void modifier(const char* name, const std::string& value) {
+  void valued(const char* name, const std::string& value) {
     text_.append(" ").append(name).append(":").append(value);
   }
 
   void number(const char* name, i32 value) {
-    if (value != 0) modifier(name, decimal(value));
+    if (value != 0) valued(name, decimal(value));
   }
 
   // One bit for each source, and then maybe one for the result.
@@ -130,8 +133,7 @@ class Printer {
       if (operand && !operand.implicit) list += test(operand) ? ",1" : ",0";
     }
     if (with_result) list += test(in_.result) ? ",1" : ",0";
-    if (list.find(usual ? '0' : '1') != std::string::npos)
-      modifier(name, "[" + list.substr(1) + "]");
+    if (list.find(usual ? '0' : '1') != std::string::npos) valued(name, "[" + list.substr(1) + "]");
   }
 
   void scalar() {
@@ -141,7 +143,10 @@ class Printer {
     add(in_.result);
     for (const Operand& operand : in_.sources) add(operand);
     if (in_.has_immediate && !immediate_first) {
-      add(in_.encoding == Encoding::Sopk ? hexadecimal(immediate) : decimal(immediate));
+      const Executor execute = in_.opcode->execute;
+      const bool small = in_.encoding != Encoding::Sopk && immediate <= 64;
+      add(small || execute == branch || execute == call ? decimal(immediate)
+                                                        : hexadecimal(immediate));
     }
   }
 
@@ -151,7 +156,7 @@ class Printer {
     const std::string offset =
         (in_.immediate < 0 ? "-" : "") + hexadecimal(std::abs(in_.immediate));
     if (in_.has_immediate && in_.sources[kScalarOffset]) {
-      modifier("offset", offset);
+      valued("offset", offset);
     } else if (in_.has_immediate) {
       add(offset);
     }
@@ -179,8 +184,8 @@ class Printer {
     if (in_.form == Form::Sdwa) sdwa();
     if (in_.form == Form::Dpp) {
       modifier(dpp_control_text(in_.dpp.control).c_str());
-      modifier("row_mask", hexadecimal(in_.dpp.rows));
-      modifier("bank_mask", hexadecimal(in_.dpp.banks));
+      valued("row_mask", hexadecimal(in_.dpp.rows));
+      valued("bank_mask", hexadecimal(in_.dpp.banks));
       modifier("bound_ctrl:1", in_.dpp.zero_if_invalid);
     }
   }
@@ -190,11 +195,11 @@ class Printer {
                                 "WORD_0", "WORD_1", "DWORD"};
     constexpr std::array kUnused{"UNUSED_PAD", "UNUSED_SEXT", "UNUSED_PRESERVE"};
     if (in_.encoding != Encoding::Vopc && !in_.has(kWholeResult)) {
-      modifier("dst_sel", kParts[static_cast<size_t>(in_.result.part)]);
-      modifier("dst_unused", kUnused[static_cast<size_t>(in_.unused)]);
+      valued("dst_sel", kParts[static_cast<size_t>(in_.result.part)]);
+      valued("dst_unused", kUnused[static_cast<size_t>(in_.unused)]);
     }
-    modifier("src0_sel", kParts[static_cast<size_t>(in_.sources[0].part)]);
-    if (in_.sources[1]) modifier("src1_sel", kParts[static_cast<size_t>(in_.sources[1].part)]);
+    valued("src0_sel", kParts[static_cast<size_t>(in_.sources[0].part)]);
+    if (in_.sources[1]) valued("src1_sel", kParts[static_cast<size_t>(in_.sources[1].part)]);
   }
 
   void memory() {

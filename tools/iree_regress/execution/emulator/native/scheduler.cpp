@@ -10,13 +10,16 @@ namespace emulator {
 namespace {
 
 // Forward and Reverse run each wave up to its next barrier, so that it is as far ahead of the
-// others as it can be. Interleaved switches waves after every access to memory, and has several
-// workgroups under way, so that it loses the updates that are not atomic.
-enum class Order : u8 { Forward, Reverse, Interleaved };
+// others as it can be. The other two interleave the waves of several workgroups. Lockstep switches
+// after every access to memory, which loses the updates that are not atomic. Drifting now and
+// then lets a wave run on, so that waves that do the same work overtake each other. The digit that
+// ends its name is the seed.
+enum class Order : u8 { Forward, Reverse, Lockstep, Drifting };
 
+constexpr u32 kLongestDrift = 32;
 constexpr u32 kInterleavedWorkgroups = 8;
 // In simple instructions. The time limit only catches a machine that is far slower than usual.
-constexpr const char* kBudget = "400000000";
+constexpr const char* kBudget = "250000000";
 constexpr i64 kMostCpuSeconds = 40;
 constexpr u64 kWorkBetweenChecks = 1 << 20;
 
@@ -24,9 +27,10 @@ Order chosen_order() {
   const std::string name = setting("ORDER", "forward");
   if (name == "forward") return Order::Forward;
   if (name == "reverse") return Order::Reverse;
-  if (name != "interleaved")
+  if (name == "lockstep") return Order::Lockstep;
+  if (!name.starts_with("drifting-"))
     stop(Ending::NotRun, "the emulator has no order of waves named " + name);
-  return Order::Interleaved;
+  return Order::Drifting;
 }
 
 // Stops if `work` is past the budget. Otherwise, gives the work at which to ask again.
@@ -54,11 +58,11 @@ class Scheduler {
     totals().work += std::min(count, u64{1} << 40) * grid_.starting_cost();
     next_check_ = check_budget(totals().work);
     // The search for conflicts cannot follow waves that do not take turns.
-    if (order_ == Order::Interleaved) totals().order_matters = true;
+    if (order_ >= Order::Lockstep) totals().order_matters = true;
     static u32 last_turn = 0;
     turns_.now = last_turn;
     turns_.launch = last_turn + 1;
-    std::vector<Workgroup> resident(order_ == Order::Interleaved ? kInterleavedWorkgroups : 1);
+    std::vector<Workgroup> resident(order_ >= Order::Lockstep ? kInterleavedWorkgroups : 1);
     u64 started = 0;
     for (u64 ended = 0; ended < count;) {
       for (Workgroup& group : resident) {
@@ -104,9 +108,16 @@ class Scheduler {
     }
   }
 
+  u64 accesses_in_turn() {
+    if (order_ != Order::Drifting) return order_ == Order::Lockstep ? 1 : ~u64{0};
+    random_ = random_ * 6364136223846793005 + 1442695040888963407;
+    return field(random_, 63, 62) != 0 ? 1 : 1 + field(random_, 61, 32) % kLongestDrift;
+  }
+
   void take_turn(Wave& wave) {
     Totals& done = totals();
     ++turns_.now;
+    u64 accesses = accesses_in_turn();
     while (wave.state == Wave::Running) {
       const Instruction& in = code_.instruction_at(wave.pc);
       wave.pc += in.size;
@@ -119,7 +130,7 @@ class Scheduler {
       ++done.instructions;
       done.work += in.cost;
       if (done.work > next_check_) next_check_ = check_budget(done.work);
-      if (order_ == Order::Interleaved && in.opcode->access != Access::None) break;
+      if (in.opcode->access != Access::None && --accesses == 0) break;
     }
   }
 
@@ -128,6 +139,7 @@ class Scheduler {
   Turns& turns_;
   Order order_ = chosen_order();
   u64 next_check_ = 0;
+  u64 random_ = setting("ORDER", "forward").back();
 };
 
 }  // namespace

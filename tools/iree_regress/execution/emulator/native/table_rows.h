@@ -70,7 +70,7 @@ template <class Result, class... Sources> struct Signature<Result (*)(Sources...
   }
 
   template <auto Operation, size_t... I>
-  static void each_lane(u32* __restrict result, const u32* const* sources) {
+  [[gnu::flatten]] static void each_lane(u32* __restrict result, const u32* const* sources) {
     for (u32 lane = 0; lane < kLanes; ++lane) {
       const ScalarResult out = Out::split(
           Operation(from_bits<Sources>(sources[I][lane], sources[I] + lane + kLanes)...));
