@@ -75,7 +75,7 @@ def test_skips_give_their_reason(project):
         "rocm:gfx940",
         with_json=True,
     )
-    assert ran.code == 0
+    assert ran.code == 2  # Every job is skipped, so nothing was evaluated.
     assert [(r["status"], r["reason"]) for r in ran.results] == [
         ("skipped", "UNSUPPORTED: iree>=3.3 && cpu"),
         ("skipped", "IREE has gfx940 up to 3.2.0"),
