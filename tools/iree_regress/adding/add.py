@@ -17,7 +17,7 @@ from iree_regress.adding.search import BugSearch, Reproduction
 from iree_regress.adding.search_order import NEAREST, SearchOrder
 from iree_regress.adding.setups import Setup, setups_for, with_call
 from iree_regress.adding.sweep import Sweep
-from iree_regress.authoring.draft import Reference, ReproDraft
+from iree_regress.authoring.draft import ReproDraft
 from iree_regress.authoring.install import installed
 from iree_regress.authoring.references import computes_in_f64
 from iree_regress.evaluation.plan import make_plan
@@ -172,9 +172,9 @@ class Addition:
             )
             if not (answered := with_results_of(plan, call)):
                 return None
-            origin = f"These values are not torch's: they are what IREE {toolchain.version} gave."
-            text = stated_reference(answered, origin)
-            reference = Reference(text, has_f64=computes_in_f64(draft.program))
+            origin = f"The expected values are not torch's: IREE {toolchain.version} gave them."
+            reference = stated_reference(answered, origin)
+            reference = replace(reference, has_f64=computes_in_f64(draft.program))
             compared = replace(draft, call=(), bugs=bugs, reference=reference)
             result = self.search.evaluate(compared, target, found.toolchain)
             setup = replace(found.setup, draft=compared)
@@ -225,6 +225,8 @@ class Addition:
         if not draft.reference and draft.tool != "iree-opt" and not self.guesses.own.is_plain_test:
             kind = "is called, but no values are compared" if draft.call else "is compile-only"
             self.say(f"It {kind}: {self.references.why_none(draft)}.")
+        if draft.reference and draft.reference.origin:
+            self.say(draft.reference.origin)
         for problem in problems:
             self.say(f"before you commit, lint says: {problem}")
         self.say(f"verdict: {messages.verdict(record)}")

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from iree_regress.adding.report.calls import ReportedCall, StatedValue
+from iree_regress.authoring.draft import Reference
 from iree_regress.mlir import syntax
 from iree_regress.mlir.dtypes import BY_ELEMENT
 from iree_regress.mlir.tensor_types import TensorType, is_scalar
@@ -57,17 +58,18 @@ def fitted_call(
     return _made_up(named) if named and _has_plain_name(named) else None
 
 
-def stated_reference(call: FittedCall, origin: str) -> str:
+def stated_reference(call: FittedCall, origin: str) -> Reference:
     """`origin` is a sentence on where the expected values come from."""
     settings = ["CHECK_ARGUMENTS = False  # Only the results are known."]
     if tolerance := _tolerance(call.expected):
         settings.append(f"TOLERANCE = {tolerance}  # The values are rounded.")
-    return (
+    text = (
         f"# {origin}\nimport torch\n\n"
         + "\n".join(settings)
         + f"\n\n\n{_function('inputs()', call.inputs)}"
         + f"\n\n{_function('reference(*arguments)', call.expected)}"
     )
+    return Reference(text, origin=origin)
 
 
 def with_inputs(reference: str, call: FittedCall) -> str:

@@ -85,10 +85,10 @@ class References:
         if not self.given:
             call = self.calls.get(draft.program)
             if call and call.expected:
-                text = stated_reference(
-                    call, "The inputs and the right answer are those of the report."
+                origin = (
+                    "The expected values are not torch's: they are those that the report states."
                 )
-                return _checked(draft, Reference(text), self.scratch)
+                return _checked(draft, stated_reference(call, origin), self.scratch)
             return _generated(draft, self.scratch, needed, self.other_dialects, call)
         try:
             beside = files_opened(self.given, self.given)

@@ -29,6 +29,8 @@ class Reference:
     inputs: dict[str, Path] = field(default_factory=dict)
     """The files that it needs, by their paths from the repro's folder."""
     is_generated: bool = False
+    origin: str = ""
+    """A sentence on where its values come from, if torch does not compute them."""
     has_f64: bool = False
     """The program computes in f64, which IREE narrows to f32 unless a flag says not to."""
 

@@ -55,6 +55,18 @@ def test_a_call_has_the_reports_inputs(head, line, flags):
     assert call.flags == ("--device=local-sync", "--function=f", *inputs) and not call.is_made_up
 
 
+def test_a_call_through_the_python_bindings_is_read_and_not_run():
+    script = """\
+import numpy as np
+rows = np.arange(4, dtype=np.int32).reshape(2, 2)
+ctx.modules.module["f"](rows, np.full((3,), -1.5), np.array([[1], [2]]).astype(np.int8))
+"""
+    head = "@f(%a: tensor<2x2xi32>, %b: tensor<?xf32>, %c: tensor<2x1xi8>)"
+    inputs = ("--input=2x2xi32=0 1 2 3", "--input=3xf32=-1.5", "--input=2x1xi8=1 2")
+    assert call_of(fenced(script, "python"), head).flags[2:] == inputs
+    assert call_of(fenced(script.replace("arange(4", "load('a'"), "python"), head).is_made_up
+
+
 @pytest.mark.parametrize("line", ["", "--input=@a.npy", "--input=3xi64=1", "--input='$(touch x)'"])
 def test_inputs_that_are_not_there_or_do_not_fit_are_made_up(line):
     head = "@f(%a: !torch.vtensor<[?,2],si64>, %b: tensor<bf16>)"
@@ -89,7 +101,7 @@ def test_the_right_answer_is_read_where_it_is_whole_and_fits(words, numbers):
 def test_a_rounded_answer_gets_a_tolerance_for_its_digits(tmp_path):
     torch = pytest.importorskip("torch")
     call = call_of(f"{RUN}\nExpected: [0.33, 0.67, 1, -inf]")
-    (tmp_path / "a.py").write_text(stated_reference(call, "From a report."))
+    (tmp_path / "a.py").write_text(stated_reference(call, "From a report.").text)
     defined = runpy.run_path(str(tmp_path / "a.py"))
     assert defined["inputs"]()[0].tolist() == [1, 2, 3, 4]
     assert torch.equal(defined["reference"]()[0], torch.tensor([0.33, 0.67, 1, -torch.inf]))

@@ -265,9 +265,9 @@ def test_a_bug_is_followed_into_a_renamed_pass_or_another_outcome_but_not_anothe
     def crash(name, **rest):
         return result("crash", f"iree-compile crashed in pass {name}", **rest)
 
-    history = [crash("Tile", reproduced=True), crash("Fuse"), crash("TilePass")]
-    assert further_bug_lines([Symptom.parse("crash: in pass Tile")], history) == [
-        Symptom.parse("crash: in pass TilePass")
+    history = [crash("TilePass", reproduced=True), crash("Fuse"), crash("TileBase")]
+    assert further_bug_lines([Symptom.parse("crash: in pass TilePass")], history) == [
+        Symptom.parse("crash: in pass TileBase")
     ]
     history = [crash("A\nerror: no tiles", reproduced=True), result("error", "error: no tiles")]
     assert further_bug_lines([Symptom.parse("crash: no tiles")], history) == [

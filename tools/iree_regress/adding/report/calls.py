@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from iree_regress.adding.report.commands import command_lines
+from iree_regress.adding.report.programs import FENCED
+from iree_regress.adding.report.python_calls import calls_with_arrays
 from iree_regress.adding.sources.material import ReportText
 
 _RUNNERS = ("iree-run-module", "iree-benchmark-module", "iree-run-mlir")
@@ -37,7 +39,7 @@ class StatedValue:
     def __str__(self) -> str:
         """As iree-run-module takes it."""
         numbers = " ".join(self.numbers)
-        if self.shape is None:
+        if self.shape is None or not self.element:
             return numbers
         return f"{''.join(f'{size}x' for size in self.shape)}{self.element}={numbers}"
 
@@ -54,7 +56,12 @@ class ReportedCall:
 
 def find_calls(texts: Sequence[ReportText]) -> list[ReportedCall]:
     lines = (line for text in texts for line in command_lines(text.content))
-    return list(dict.fromkeys(_call(words) for tool, words in lines if tool in _RUNNERS))
+    calls = [_call(words) for tool, words in lines if tool in _RUNNERS]
+    for code in (code for text in texts for code in FENCED.findall(text.content)):
+        for function, arrays in calls_with_arrays(code):
+            inputs = (StatedValue(tuple(map(str, numbers)), shape) for numbers, shape in arrays)
+            calls.append(ReportedCall(function, tuple(inputs)))
+    return list(dict.fromkeys(calls))
 
 
 def find_answers(texts: Sequence[ReportText]) -> list[tuple[StatedValue, ...]]:

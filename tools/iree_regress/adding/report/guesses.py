@@ -11,7 +11,7 @@ from iree_regress.adding.report.calls import ReportedCall, StatedValue, find_ans
 from iree_regress.adding.report.commands import CompileCommand, find_commands
 from iree_regress.adding.report.failure import ReportedFailure, find_failure, given_failure
 from iree_regress.adding.report.own_directives import OwnDirectives, read_own_directives
-from iree_regress.adding.report.programs import ProgramKind, find_programs
+from iree_regress.adding.report.programs import FENCED, ProgramKind, find_programs
 from iree_regress.adding.report.trust import as_prose, as_public_url, copy_without_comments
 from iree_regress.adding.report.versions import ReportedVersion, find_day, find_version, of_commit
 from iree_regress.adding.sources.links import archives_named, find_links
@@ -27,7 +27,6 @@ MOST_COMMANDS = 4
 
 _IMPORTS_TORCH = re.compile(r"import torch|from torch\b")
 _CALLS_AN_EXPORTER = re.compile(rb"\bexport(_and_import)?\(|\b(torch_mlir|torchscript)\.compile\(")
-_FENCED = re.compile(r"^[ \t]*```[^\n]*\n(.*?)^[ \t]*```", re.MULTILINE | re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -219,7 +218,7 @@ def _digest(program: Path) -> str:
 def _add_python(guesses: Guesses, material: Material, trust: bool) -> None:
     files = list(material.python)
     for text in material.texts:
-        blocks = [block for block in _FENCED.findall(text.content) if _IMPORTS_TORCH.search(block)]
+        blocks = [block for block in FENCED.findall(text.content) if _IMPORTS_TORCH.search(block)]
         for block in blocks:
             files.append(SourceFile(f"the Python in {text.origin}", material.new_file(".py")))
             files[-1].path.write_text(block, "utf-8", "replace")

@@ -11,6 +11,7 @@ from enum import IntEnum
 
 from iree_regress.adding.report.trust import STRING_OR_COMMENT
 
+FENCED = re.compile(r"^[ \t]*```[^\n]*\n(.*?)^[ \t]*```", re.MULTILINE | re.DOTALL)
 _BOUNDARY = "```"
 _MODULE = r'(?:builtin\.)?module\s*(?:@|\{|attributes\b)|"builtin\.module"'
 _ITEM = re.compile(
