@@ -12,8 +12,6 @@ from iree_regress.reference.values import Values
 from iree_regress.system.faults import Fault
 from iree_regress.system.progress import notice
 
-_F64 = re.compile(r"f64>|xf64\b|\bto f64\b|%[\w$.-]++\s*+:\s*+f64\b")
-
 
 def files_opened(reference: Path, source: Path) -> dict[str, Path]:
     """What a run of `reference` opens in the folder of `source`, by its path from there.
@@ -48,12 +46,7 @@ def with_tolerance(
             comment = "(rtol, atol), from torch's own error against a wider type."
             reference = with_setting(reference, comment, f"TOLERANCE = {tolerance}")
     values_of(replace(draft, reference=reference), scratch)  # Raises if it does not run.
-    return replace(reference, has_f64=computes_in_f64(draft.program))
-
-
-def computes_in_f64(program: Path) -> bool:
-    """Anywhere, and not only in its signature. An attribute such as `1.0 : f64` does not count."""
-    return bool(_F64.search(syntax.outline(program)))
+    return replace(reference, has_f64=syntax.computes_in_f64(syntax.without_data(draft.program)))
 
 
 def values_of(draft: ReproDraft, scratch: Path) -> Values:

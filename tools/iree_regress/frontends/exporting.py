@@ -1,7 +1,6 @@
-"""The child process that exports a model through torch.export and IREE's fx importer."""
+"""Exporting a model through torch.export and IREE's fx importer. This runs in the torch child."""
 
 import inspect
-import runpy
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +8,11 @@ import torch
 from iree.compiler import ir
 from iree.compiler.extras.fx_importer import FxImporter
 
-from iree_regress.frontends.children import answer
+from iree_regress.reference.torch_child import load_reference
 
 
-def export(reference: Path, program: str) -> None:
-    wrapper = runpy.run_path(str(reference), run_name="reference")
+def export(reference: Path, program: Path) -> None:
+    wrapper = load_reference(reference)
     given = wrapper["inputs"]()
     for position, value in enumerate(given[len(wrapper["STATE"]) :]):
         if not torch.is_tensor(value):
@@ -42,7 +41,7 @@ def export(reference: Path, program: str) -> None:
         function.attributes["arg_attrs"] = ir.ArrayAttr.get(
             [ir.DictAttr.get({"iree.abi.name": name}) for name in names]
         )
-    with open(program, "wb") as file:
+    with program.open("wb") as file:
         importer.module.operation.print(file=file, binary=True)
 
 
@@ -83,7 +82,3 @@ def _functional(exported: Any, context: Any) -> Any:
         if node.target is torch.ops.aten._assert_tensor_metadata.default:
             exported.graph.erase_node(node)
     return exported
-
-
-if __name__ == "__main__":
-    answer(export)

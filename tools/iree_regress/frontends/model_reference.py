@@ -1,8 +1,9 @@
 """The reference that stands in front of a user's PyTorch file, and the program exported from it."""
 
+import shutil
 from pathlib import Path
 
-from iree_regress.frontends.children import ask
+from iree_regress.reference.torch_child import output_of_wrapper
 
 _TEMPLATE = '''\
 """Calls the model with its parameters and buffers as the first arguments."""
@@ -64,4 +65,5 @@ def model_reference(source: str) -> str:
 
 def export(reference: Path, program: Path) -> None:
     """Write the torch-dialect program of a `model_reference`."""
-    ask("iree_regress.frontends.exporting", reference, str(program.absolute()))
+    with output_of_wrapper("iree_regress.frontends.exporting:export", reference) as output:
+        shutil.move(output, program)

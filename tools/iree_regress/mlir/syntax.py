@@ -26,6 +26,7 @@ _LANDMARK = re.compile(
     rf"|{STRING}|(?P<open>\{{)|(?P<close>\}})|(?P<alias>![\w$]++)\s*=\s*"
     rf"|\b(?:func|util)\.func\s+(?P<visibility>\w+\s*)?@(?P<name>[\w$.-]+|{STRING})\s*(?=\())"
 )
+_F64 = re.compile(r"f64>|xf64\b|\bto f64\b|%[\w$.-]++\s*+:\s*+f64\b")
 _ALIAS = re.compile(r"![\w$.]+")
 _NAMED = re.compile(rf"({VALUE})\s*(:|as\b)?")
 _FIRST_LABEL = re.compile(r"\^[\w$.-]+\s*(?=\()")
@@ -91,6 +92,11 @@ def without_data(path: Path) -> str:
 
 def _decoded(parts: list[bytes]) -> str:
     return without_comments(source.tidy(b"".join(parts)).decode(errors="replace"))
+
+
+def computes_in_f64(text: str) -> bool:
+    """Anywhere, and not only in its signature. An attribute such as `1.0 : f64` does not count."""
+    return bool(_F64.search(text))
 
 
 def functions(text: str) -> list[Function]:

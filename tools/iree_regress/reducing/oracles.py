@@ -13,6 +13,7 @@ from iree_regress.execution.buffers import Output
 from iree_regress.execution.calls import Outputs
 from iree_regress.execution.executor import NotRun
 from iree_regress.frontends.generate import Untranslatable, reference_without_inputs
+from iree_regress.frontends.tolerance import tolerance
 from iree_regress.mlir import resources
 from iree_regress.mlir.dtypes import BY_ELEMENT
 from iree_regress.mlir.ir import Op, Value
@@ -76,8 +77,6 @@ class TorchOracle:
 
     def rounding(self, expectation: Expectation) -> Tolerance | None:
         with self._running(expectation) as reference:
-            from iree_regress.frontends.widening import tolerance
-
             return tolerance(reference)
 
     def is_safe_for_any_input(self, module: Op) -> bool:

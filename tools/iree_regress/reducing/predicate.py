@@ -1,13 +1,12 @@
 """Whether a candidate still shows the bug."""
 
 import hashlib
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from iree_regress.evaluation.result import Result
 from iree_regress.failures.failure import Failure, Stage
-from iree_regress.mlir.ir import Op, Value
+from iree_regress.mlir.syntax import computes_in_f64
 from iree_regress.reducing.bug import Bug, summary
 from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.evaluator import Evaluator, PrintedCandidate
@@ -113,7 +112,7 @@ class Predicate:
         """IREE documents that it computes f64 as f32, so that must not pass for the bug."""
         name = KEEP_F64.partition("=")[0]
         is_chosen = any(flag.startswith(name) for flag in printed.header.flags)
-        if is_chosen or not self.bug.needs_values or not _has_f64(candidate.module.walk()):
+        if is_chosen or not self.bug.needs_values or not computes_in_f64(printed.text):
             return printed
         exact = replace(printed, header=printed.header.adding("FLAGS", KEEP_F64))
         if all(each.stage is not Stage.COMPILE for each in self.result(exact, None, ()).failures):
@@ -121,14 +120,8 @@ class Predicate:
         # Some f64 math does not compile. A release that has to pass narrows it just as much.
         entries = entry_points(candidate.module)
         passed = (v for f in entries for v in (*f.body.arguments, *returned(f)))
-        if candidate in self.given or (self.against and not any(map(_is_f64, passed))):
+        if candidate in self.given or (
+            self.against and not any("f64" in value.type for value in passed)
+        ):
             return printed
         raise NoAnswer(f"it computes in f64, and does not compile with {KEEP_F64}")
-
-
-def _is_f64(value: Value) -> bool:
-    return bool(re.search(r"(\b|x)f64\b", value.type))
-
-
-def _has_f64(ops: Iterable[Op]) -> bool:
-    return any(_is_f64(value) for op in ops for value in (*op.operands, *op.results))

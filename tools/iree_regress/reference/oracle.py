@@ -1,9 +1,7 @@
 """Where expected values come from: golden/ if it fits the reference, else live torch."""
 
-import json
 import os
 import sys
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,10 +14,10 @@ from iree_regress.reference.compare import disagreement, zeros_would_pass
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.settings import check_spelling
 from iree_regress.reference.stored import may_be_stale, stored_values
+from iree_regress.reference.torch_child import outputs_of
 from iree_regress.reference.values import Values
 from iree_regress.repro.digests import reference_digest, with_named_files
 from iree_regress.repro.repro import Repro
-from iree_regress.system import process
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import digest_of, file_digest, write_atomically
 from iree_regress.system.reads import Reads
@@ -58,9 +56,7 @@ def live_values(
     references: Sequence[Path], *, use_cache: bool = True, seed: int = 0
 ) -> dict[Path, Values | Fault]:
     """Run references in one import of torch. `seed` is torch's global seed before each."""
-    if not torch_version():
-        hint = "install it with `pip install torch`"
-        return {r: Fault(f"{r} has to be run, which needs torch: {hint}") for r in references}
+    use_cache = use_cache and bool(torch_version())
     digests = {reference: reference_digest(reference) for reference in references}
     setting = (seed, sys.executable, os.environ.get("PYTHONPATH"), _worker_digest())
     keys = {r: digest_of(r.absolute(), digest, setting) for r, digest in digests.items()}
@@ -105,25 +101,11 @@ def _cached(key: str, suffix: str) -> Path:
 def _run_torch(digests: dict[Path, str], seed: int) -> dict[Path, Values | Fault]:
     if not digests:
         return {}
-    with tempfile.TemporaryDirectory(prefix="iree-regress-") as name:
-        folder = Path(name)
-        outputs = {reference: folder / f"{n}.npz" for n, reference in enumerate(digests)}
-        jobs = [[str(r.parent.resolve() / r.name), d, str(outputs[r])] for r, d in digests.items()]
-        (folder / "jobs.json").write_text(json.dumps(jobs))
-        search = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
-        finished = process.run(
-            [sys.executable, "-m", "iree_regress.reference.worker", "jobs.json", str(seed)],
-            cwd=folder,
-            env={"PYTHONPATH": os.pathsep.join(filter(None, search))},
-            timeout=_SECONDS_PER_REFERENCE * len(jobs),
-        )
-        return {r: _collect(r, output, finished) for r, output in outputs.items()}
+    work = "iree_regress.reference.worker:save_values"
+    jobs = {reference: [digest] for reference, digest in digests.items()}
+    with outputs_of(work, jobs, seed=seed, seconds_each=_SECONDS_PER_REFERENCE) as outputs:
+        return {r: out if isinstance(out, Fault) else _collect(out) for r, out in outputs.items()}
 
 
-def _collect(reference: Path, output: Path, finished: process.Finished) -> Values | Fault:
-    if output.exists():
-        return replace(Values.read(output), reads=Reads.from_log(output.with_suffix(".reads")))
-    if (complaint := Path(f"{output}.error")).exists():
-        return Fault(complaint.read_text())
-    how = "ran out of time" if finished.timed_out else "ended without a result"
-    return Fault(f"{reference}: the reference {how}\n{finished.last_lines()}".strip())
+def _collect(output: Path) -> Values:
+    return replace(Values.read(output), reads=Reads.from_log(output.with_suffix(".reads")))

@@ -1,14 +1,5 @@
-"""The child process that imports torch and runs references, each in a fork of its own.
+"""What torch computes for a reference. This runs in the torch child."""
 
-Its argument is a JSON list of [reference, digest, output]. Each job leaves `output` and a log
-of what it read, or its complaint in `output`.error.
-"""
-
-import json
-import os
-import runpy
-import sys
-import traceback
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +9,7 @@ import torch
 
 from iree_regress.reference.settings import settings_in
 from iree_regress.reference.tolerance import DEFAULT_TOLERANCES, typical_size
+from iree_regress.reference.torch_child import load_reference
 from iree_regress.reference.values import Array, Values, passable_dtype
 from iree_regress.reference.widening import (
     Widening,
@@ -26,8 +18,6 @@ from iree_regress.reference.widening import (
     needed_atol,
     outputs_under,
 )
-from iree_regress.system.faults import Fault
-from iree_regress.system.files import write_atomically
 from iree_regress.system.watching import watch
 
 _SMALL = 0.3
@@ -44,12 +34,7 @@ def to_array(tensor: Any, what: str) -> Array:
 
 
 def compute(path: Path, digest: str) -> Values:
-    # Last, so that a reference named like a standard module shadows nothing.
-    sys.path += [str(path.parent), str(path.parent / "Inputs")]
-    defined = runpy.run_path(str(path), run_name="reference")
-    for name in ("inputs", "reference"):
-        if not callable(defined.get(name)):
-            raise TypeError(f"it defines no function {name}()")
+    defined = load_reference(path)
     inputs = as_tuple(defined["inputs"]())
     before = [to_array(tensor, f"input {n}") for n, tensor in enumerate(inputs)]
     # The module gets a buffer for each argument, so no two of torch's may share storage.
@@ -93,33 +78,8 @@ def _rounding_noise(values: Values, reference: Any, inputs: tuple[Any, ...]) -> 
     return {}
 
 
-def run_job(path: Path, digest: str, output: Path, seed: int) -> None:
-    try:
-        torch.manual_seed(seed)
-        own = [str(output.parent), str(Path(__file__).parents[1])]
-        watch(str(output.with_suffix(".reads")), own, [str(path.parent)])
-        write_atomically(output, compute(path, digest).to_bytes())
-    except (Exception, SystemExit) as error:
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
-        line = frames[-1].lineno if frames else getattr(error, "lineno", None)
-        place = f"{path}:{line}" if line else str(path)
-        raised = (
-            "" if isinstance(error, Fault) else f"the reference raised {type(error).__name__}: "
-        )
-        message = f"{place}: {raised}{error}"
-        Path(f"{output}.error").write_text(message[:2000])
-
-
-def main(jobs_file: str, seed: str) -> None:
-    sys.dont_write_bytecode = True
-    for path, digest, output in json.loads(Path(jobs_file).read_bytes()):
-        if not (child := os.fork()):
-            try:
-                run_job(Path(path), digest, Path(output), int(seed))
-            finally:
-                os._exit(0)
-        os.waitpid(child, 0)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+def save_values(path: Path, output: Path, digest: str) -> None:
+    """Beside `output` goes a log of what the reference read."""
+    own = [str(output.parent), str(Path(__file__).parents[1])]
+    watch(str(output.with_suffix(".reads")), own, [str(path.parent)])
+    output.write_bytes(compute(path, digest).to_bytes())

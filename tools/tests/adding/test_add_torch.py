@@ -53,7 +53,7 @@ def exported(tmp_path, model):
 
     (tmp_path / "model.py").write_text(model)
     (tmp_path / "a.py").write_text(model_reference("model.py"))
-    exporting.export(tmp_path / "a.py", str(tmp_path / "a.mlir"))
+    exporting.export(tmp_path / "a.py", tmp_path / "a.mlir")
     return (tmp_path / "a.mlir").read_text()
 
 
@@ -197,7 +197,7 @@ def test_a_model_that_draws_random_numbers_is_refused(tmp_path):
 
 
 def test_the_tolerance_covers_torchs_own_rounding_and_is_default_where_that_does(tmp_path):
-    from iree_regress.frontends.widening import tolerance
+    from iree_regress.frontends.tolerance import tolerance
 
     def derived(body):
         inputs = "return (torch.randn(256, generator=torch.Generator().manual_seed(0)).bfloat16(),)"

@@ -331,6 +331,26 @@ def test_the_narrowing_of_f64_alone_is_no_bug_to_reduce(project):
     assert "FLAGS: --iree-input-demote-f64-to-f32=false" in ran.err
 
 
+def test_a_reduction_on_the_emulator_says_so(project):
+    row = "!torch.vtensor<[2],f32>"
+    path = project.add(
+        "pow",
+        f"""\
+        func.func @main(%x: {row}, %y: {row}) -> {row} {{
+          %base = torch.aten.neg %x : {row} -> {row}
+          %power = torch.aten.pow.Tensor_Tensor %base, %y : {row}, {row} -> {row}
+          return %power : {row}
+        }}
+        """,
+        reference("return (-x) ** y", "torch.tensor([1.0, 2.0]), torch.full((2,), 3.0)", "x, y"),
+    )
+    ran, output = reduce(project, path, "--target", "rocm", "--device", "emulator", "-j", "1")
+    assert (ran.code, ran.json["ops_after"], ran.json["emulated"]) == (0, 1, True), ran.text
+    assert "emulator, not on a GPU" in ran.out
+    assert "--device emulator" in ran.out
+    assert "// It was run on the MI300 emulator, not on a GPU.\n" in output.read_text()
+
+
 def test_add_records_the_reduced_program(project):
     source = project.write("model.mlir", BURIED_ERROR)
     options = ("--name", "new/mask", "--iree", "installed", "--compile-only", *CPU)
