@@ -1,6 +1,5 @@
 """iree-regress reduce"""
 
-import shlex
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -15,6 +14,7 @@ from iree_regress.reducing.reduce import reduce_repro
 from iree_regress.repro.corpus import load_repro
 from iree_regress.running.jobs import check_flags, with_absolute_path
 from iree_regress.system.formats import write_json
+from iree_regress.system.suggestions import command_line
 from iree_regress.toolchain.selection import select_toolchain
 from iree_regress.toolchain.targets import NO_TARGET, Target
 
@@ -96,7 +96,7 @@ def command(
     if done.emulated:
         say(f"The bug was followed {ON_THE_EMULATOR}.")
     say(f"Wrote {', '.join(map(str, done.files))}. To see it fail:")
-    target = [] if done.target == str(NO_TARGET) else ["--target", done.target]
-    target += [word for device in devices for word in ("--device", device)]
-    say(f"  {shlex.join(['iree-regress', 'run', str(output), '--iree', toolchain.spec, *target])}")
+    chosen = ["--iree", toolchain.spec, *(w for uri in devices for w in ("--device", uri))]
+    used = [] if done.target == str(NO_TARGET) else [done.target]
+    say(f"  {command_line('run', output, targets=used, options=chosen)}")
     sys.exit(INTERRUPTED if done.stopped == "interrupted" else 0)

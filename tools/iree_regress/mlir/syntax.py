@@ -3,6 +3,7 @@
 import hashlib
 import mmap
 import re
+import string
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -84,10 +85,13 @@ def without_data(path: Path) -> str:
         depth = run[0].count(b"[") - run[0].count(b"]")
         return b"[" * depth + b"0" + b"]" * -depth
 
-    if source.is_bytecode(path):
-        return ""
-    pieces = source.pieces(path)
-    return _decoded([_DATA.sub(brackets_left_open, p) if p[_LONG_DATA:] else p for p in pieces])
+    def shortened(piece: bytes) -> bytes:
+        if len(piece) < _LONG_DATA:
+            return piece
+        is_hex = not piece.translate(None, string.hexdigits.encode())  # Quicker than the pattern.
+        return b"0" if is_hex else _DATA.sub(brackets_left_open, piece)
+
+    return "" if source.is_bytecode(path) else _decoded(list(map(shortened, source.pieces(path))))
 
 
 def _decoded(parts: list[bytes]) -> str:
