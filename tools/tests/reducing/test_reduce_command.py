@@ -332,19 +332,22 @@ def test_the_narrowing_of_f64_alone_is_no_bug_to_reduce(project):
 
 
 def test_a_reduction_on_the_emulator_says_so(project):
-    row = "!torch.vtensor<[2],f32>"
+    ints = "!torch.vtensor<[2],si32>"
     path = project.add(
-        "pow",
+        "remainder",
         f"""\
-        func.func @main(%x: {row}, %y: {row}) -> {row} {{
-          %base = torch.aten.neg %x : {row} -> {row}
-          %power = torch.aten.pow.Tensor_Tensor %base, %y : {row}, {row} -> {row}
-          return %power : {row}
+        func.func @main(%x: {ints}, %y: {ints}) -> {ints} {{
+          %negative = torch.aten.neg %x : {ints} -> {ints}
+          %rest = torch.aten.remainder.Tensor %negative, %y : {ints}, {ints} -> {ints}
+          return %rest : {ints}
         }}
         """,
-        reference("return (-x) ** y", "torch.tensor([1.0, 2.0]), torch.full((2,), 3.0)", "x, y"),
+        reference(
+            "return -x % y", "torch.tensor([7, 8]).int(), torch.tensor([3, 5]).int()", "x, y"
+        ),
     )
-    ran, output = reduce(project, path, "--target", "rocm", "--device", "emulator", "-j", "1")
+    options = ("--target", "rocm", "--device", "emulator", "--iree", AFTER_EMBEDDING_BUG, "-j", "1")
+    ran, output = reduce(project, path, *options)
     assert (ran.code, ran.json["ops_after"], ran.json["emulated"]) == (0, 1, True), ran.text
     assert "emulator, not on a GPU" in ran.out
     assert "--device emulator" in ran.out
