@@ -46,7 +46,11 @@ def with_tolerance(
             comment = "(rtol, atol), from torch's own error against a wider type."
             reference = with_setting(reference, comment, f"TOLERANCE = {tolerance}")
     values_of(replace(draft, reference=reference), scratch)  # Raises if it does not run.
-    return replace(reference, has_f64=syntax.computes_in_f64(syntax.without_data(draft.program)))
+    return replace(reference, has_f64=computes_in_f64(draft.program))
+
+
+def computes_in_f64(program: Path) -> bool:
+    return syntax.computes_in_f64(syntax.without_data(program))
 
 
 def values_of(draft: ReproDraft, scratch: Path) -> Values:

@@ -12,7 +12,7 @@ from reports import NOT_LOWERED, UNKNOWN_OP, add, bug_form, corpus_files, guesse
 
 from iree_regress.authoring.draft import Reference, ReproDraft
 from iree_regress.authoring.install import installed
-from iree_regress.mlir.syntax import computes_in_f64, without_data
+from iree_regress.authoring.references import computes_in_f64
 from iree_regress.system.faults import Fault
 from support import DOUBLE, IDENTITY, reference
 
@@ -141,7 +141,7 @@ def test_a_file_that_holds_a_token_is_not_copied(project, tmp_path, monkeypatch)
 )
 def test_f64_is_seen_inside_a_program(tmp_path, line, computes):
     (tmp_path / "a.mlir").write_text(line)
-    assert computes_in_f64(without_data(tmp_path / "a.mlir")) is computes
+    assert computes_in_f64(tmp_path / "a.mlir") is computes
 
 
 def test_a_model_that_computes_in_f64_keeps_it_and_has_no_bug(project):
