@@ -35,7 +35,7 @@ def test_records_guards_twins_and_orphans(project):
         "line 2 matches on no recorded",
         "new.mlir: it has no record",
         "same program as guard",
-        "unknown key 'target'",
+        "unknown field `target`",
     ]
     assert len(found) == len(wanted), found
     assert all(text in line for text, line in zip(wanted, found, strict=True)), found
