@@ -7,7 +7,7 @@ import click
 
 from iree_regress.commands import FAULT, options
 from iree_regress.commands.terminal import say
-from iree_regress.records.census import Standing
+from iree_regress.records.census import RecordedRepro
 from iree_regress.records.record import load_record
 from iree_regress.reporting.catalogue import catalogue, listing, to_json
 from iree_regress.repro.corpus import find_repros, load_all
@@ -22,12 +22,12 @@ from iree_regress.system.formats import write_json
 def command(paths: tuple[str, ...], json_file: Path | None, markdown_file: Path | None) -> None:
     """List the repros and what their records prove."""
     repros, faults = load_all(find_repros(paths))
-    standings = [Standing(repro, load_record(repro)) for repro in repros]
-    say("\n".join(listing(standings)))
+    listed = [RecordedRepro(repro, load_record(repro)) for repro in repros]
+    say("\n".join(listing(listed)))
     if json_file:
-        write_json(json_file, to_json(standings))
+        write_json(json_file, to_json(listed))
     if markdown_file:
-        write_atomically(markdown_file, catalogue(standings, markdown_file.absolute().parent))
+        write_atomically(markdown_file, catalogue(listed, markdown_file.absolute().parent))
     for fault in faults.values():
         say(f"error: {fault}", err=True)
     sys.exit(FAULT if faults else 0)

@@ -62,6 +62,12 @@ require_run = click.option(
     metavar="FAMILY[:CHIP]",
     help="Exit 2 if there is no device for this target; may repeat.",
 )
+commit = click.option(
+    "--commit",
+    default="",
+    metavar="SHA",
+    help="The commit to record a source build under. Default: found from the build.",
+)
 keyword = click.option(
     "-k", "keyword", default="", metavar="WORDS", help="Only repros whose ID matches, as in pytest."
 )

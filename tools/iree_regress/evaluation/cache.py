@@ -35,7 +35,12 @@ def package_digest() -> str:
 def repro_state(repro: Repro) -> str:
     """All that is known of it before it runs. The rest is in each observation's `reads`."""
     return digest_of(
-        repro.id, repro.path, repro.content_digest, repro.references, repro.filecheck_options
+        repro.id,
+        repro.path,
+        repro.content_digest,
+        repro.references,
+        repro.filecheck_options,
+        repro.respellings,
     )
 
 

@@ -7,6 +7,7 @@ from iree_regress.evaluation.plan import Plan
 from iree_regress.evaluation.result import Result
 from iree_regress.failures.failure import Failure, Outcome, Stage, bounded
 from iree_regress.repro.recipe import Recipe
+from iree_regress.repro.respellings import FILE_NAME
 from iree_regress.toolchain.releases import RELEASES
 
 _RANK = list(Outcome)
@@ -43,7 +44,7 @@ def judge(plan: Plan, seen: Observation) -> Result:
         skip=refused_flag and f"this IREE does not take {refused_flag}",
         not_run=seen.not_run,
         needs_device=bool(seen.not_run) and recipe.concerns_run_time,
-        commands=_commands(seen, failures[0]) if failures else (),
+        commands=_commands(recipe, seen, failures[0]) if failures else (),
         kept=seen.kept,
     )
 
@@ -58,6 +59,10 @@ def _rank(failure: Failure) -> int:
     return len(_RANK) if failure.refused else _RANK.index(failure.outcome)
 
 
-def _commands(seen: Observation, failure: Failure) -> tuple[str, ...]:
+def _commands(recipe: Recipe, seen: Observation, failure: Failure) -> tuple[str, ...]:
     after_compile = failure.stage not in (Stage.INPUT, Stage.COMPILE)
-    return tuple(filter(None, [seen.compile_command * after_compile, failure.command]))
+    commands = list(filter(None, [seen.compile_command * after_compile, failure.command]))
+    if commands and recipe.respellings:
+        names = "; ".join(" ".join(each.name.split()) for each in recipe.respellings)
+        commands.insert(0, f"# respelled/ holds the repro as {FILE_NAME} changes it: {names}")
+    return tuple(commands)

@@ -35,7 +35,9 @@ class Plan:
             self.flags,
             outcome,
             xfail=self.recipe.xfail,
-            recordable=version.published,
+            fixes=self.recipe.fixes,
+            recordable=version.published or bool(self.toolchain.build_commit),
+            recorded_under=self.toolchain.build_commit,
         )
 
     def executor(self) -> Executor | NotRun:

@@ -48,14 +48,14 @@ def produce_input(work: Workspace) -> Failure | None:
         return _run_input(work, command)
     # A frontend's export takes seconds and is the same for every target and toolchain.
     key = (work.repro.path, work.repro.content_digest, command, work.recipe.packages)
-    shared = work.session.scratch / f"input-{digest_of(key)}.mlir"
+    shared = work.session.scratch / f"input-{digest_of(key, work.recipe.respellings)}.mlir"
 
     def export() -> tuple[Failure | None, bytes]:
         failure = _run_input(work, command)
         shutil.copyfile(work.program, shared)
         return failure, work.python_reads.read_bytes() if work.python_reads.exists() else b""
 
-    failure, reads = work.session.once(key, export)
+    failure, reads = work.session.once(shared, export)
     work.python_reads.write_bytes(reads)
     shutil.copyfile(shared, work.program)
     return failure

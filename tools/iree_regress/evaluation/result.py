@@ -30,6 +30,8 @@ class Result:
     bugs: tuple[int, ...] = ()
     """Which BUG lines match, counted from 1."""
     xfail: bool = False
+    fixes: tuple[str, ...] = ()
+    """The FIX lines whose conditions hold."""
     skip: str = ""
     """Why it was not tried, or says nothing of the bug."""
     not_run: str = ""
@@ -37,7 +39,9 @@ class Result:
     needs_device: bool = False
     """The bug, or the failure that a control expects, shows only in a run that did not happen."""
     recordable: bool = True
-    """False where another machine would give another result, or the build has no version."""
+    """False where another machine would give another result, or the build has no commit."""
+    recorded_under: str = ""
+    """The commit of a source build whose results are to be recorded."""
     commands: tuple[str, ...] = ()
     kept: str = ""
     """The folder that holds the files of a failure."""

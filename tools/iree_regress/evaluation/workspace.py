@@ -39,6 +39,11 @@ class Workspace(Workdir):
     @cached_property
     def source(self) -> Path:
         """What %s stands for: the repro, or a copy of it that IREE's parser takes."""
+        if self.recipe.respellings:
+            copy = self.folder / "respelled" / self.repro.path.name
+            copy.parent.mkdir(exist_ok=True)
+            self.repro.respeller.write_copy(self.recipe.respellings, copy)
+            return copy
         if not self.repro.untidy:
             return self.repro.path
         copy = self.folder / "source" / self.repro.path.name

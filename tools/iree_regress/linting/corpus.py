@@ -23,7 +23,7 @@ def unbacked_guards(repros: Sequence[Repro], records: Mapping[Path, Record]) -> 
         for issue in repro.issues
     }
     for repro in repros:
-        if proofs[repro.path] is Proof.GUARD and not backed & set(repro.issues):
+        if proofs[repro.path] is Proof.GUARD and repro.issues and not backed & set(repro.issues):
             yield (
                 repro.path,
                 "it never reproduced, and no proven, open or control repro has the same ISSUE "

@@ -11,6 +11,7 @@ from iree_regress.records.record import Record, check_reference_is_there, load_r
 from iree_regress.repro.corpus import find_repros, load_all
 from iree_regress.repro.digests import files_used
 from iree_regress.repro.repro import Repro
+from iree_regress.repro.respellings import FILE_NAME, load_respellings
 from iree_regress.running.suites import load_suite
 from iree_regress.system.faults import Fault
 
@@ -19,6 +20,11 @@ def lint(repros: Sequence[Repro], *, whole: bool = True, use_cache: bool = True)
     """With `whole`, the files of their corpus that belong to no repro are looked at too."""
     problems = list(reference_problems(repros, use_cache=use_cache))
     for root in {repro.corpus for repro in repros if repro.corpus}:
+        try:
+            load_respellings(root)
+        except Fault as fault:  # Once, and not for each repro.
+            problems.append((root / FILE_NAME, str(fault).removeprefix(f"{root / FILE_NAME}: ")))
+            continue
         # A guard's backing, or a twin, may lie outside the repros that were named.
         everyone, malformed = load_all(find_repros([root]))
         named = {repro.path for repro in repros}

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from iree_regress.failures.failure import Outcome
-from iree_regress.records.proof import Proof, default_entries, proof_of
+from iree_regress.records.proof import Proof, default_entries, failing_builds, proof_of
 from iree_regress.records.record import Entry, Record
 from iree_regress.repro.repro import Repro
 
 
 @dataclass(frozen=True)
-class Standing:
+class RecordedRepro:
     """A repro, with what its record shows on the default targets."""
 
     repro: Repro
@@ -23,7 +23,13 @@ class Standing:
 
     @property
     def reproductions(self) -> list[Entry]:
-        return [entry for entry in default_entries(self.record) if entry.reproduced]
+        releases = [entry for entry in default_entries(self.record) if entry.reproduced]
+        return releases + failing_builds(self.record)
+
+    @property
+    def is_plain_guard(self) -> bool:
+        """It stands for no report, as a team's own model does."""
+        return self.proof is Proof.GUARD and not self.repro.issues
 
     @property
     def targets(self) -> list[str]:
@@ -37,7 +43,8 @@ class Standing:
     def on_newest(self) -> bool:
         """True also of a bug that was fixed once and came back."""
         newest = max((entry.version for entry in default_entries(self.record)), default=None)
-        return any(entry.version == newest for entry in self.reproductions)
+        builds = self.record.current_builds().values()
+        return any(e in builds if e.commit else e.version == newest for e in self.reproductions)
 
     @property
     def rocm_only(self) -> bool:
@@ -48,6 +55,8 @@ class Standing:
 class Census:
     repros: int
     proofs: dict[Proof, int]
+    plain_guards: int
+    """Those of the guards that have no ISSUE."""
     numeric: int
     reports: int
     wrong: int
@@ -55,7 +64,10 @@ class Census:
     tags: dict[str, int]
 
     def lines(self) -> list[str]:
-        proofs = ", ".join(f"{count} {proof}" for proof, count in self.proofs.items())
+        counts = {str(proof): count for proof, count in self.proofs.items()}
+        counts[Proof.GUARD] = counts.get(Proof.GUARD, 0) - self.plain_guards
+        counts["plain guard"] = self.plain_guards
+        proofs = ", ".join(f"{count} {kind}" for kind, count in counts.items() if count)
         share = f" ({self.numeric / self.repros:.0%})" if self.repros else ""
         lines = [f"{self.repros} repros: {proofs}; {self.numeric} with a reference{share}"]
         if self.reports:
@@ -64,29 +76,30 @@ class Census:
                 f"{self.rocm_only} on rocm only"
             )
         if self.tags:
-            counts = ", ".join(f"{tag} {count}" for tag, count in self.tags.items())
-            lines.append(f"Reports by tag: {counts}")
+            tags = ", ".join(f"{tag} {count}" for tag, count in self.tags.items())
+            lines.append(f"Reports by tag: {tags}")
         return lines
 
 
-def take_census(standings: Sequence[Standing]) -> Census:
+def take_census(listed: Sequence[RecordedRepro]) -> Census:
     # A repro counts for its first ISSUE only, so that an issue and its fix are not two bugs.
-    by_report: dict[str, list[Standing]] = {}
-    for standing in standings:
-        if standing.reproductions and standing.repro.issues:
-            by_report.setdefault(standing.repro.issues[0], []).append(standing)
+    by_report: dict[str, list[RecordedRepro]] = {}
+    for item in listed:
+        if item.reproductions and item.repro.issues:
+            by_report.setdefault(item.repro.issues[0], []).append(item)
 
-    def reports(fits: Callable[[list[Standing]], bool]) -> int:
+    def reports(fits: Callable[[list[RecordedRepro]], bool]) -> int:
         return sum(map(fits, by_report.values()))
 
-    proofs = Counter(standing.proof for standing in standings)
+    proofs = Counter(item.proof for item in listed)
     tags = Counter(
         tag for group in by_report.values() for tag in {t for s in group for t in s.repro.tags}
     )
     return Census(
-        repros=len(standings),
+        repros=len(listed),
         proofs={proof: proofs[proof] for proof in Proof if proofs[proof]},
-        numeric=sum(bool(standing.repro.references) for standing in standings),
+        plain_guards=sum(item.is_plain_guard for item in listed),
+        numeric=sum(bool(item.repro.references) for item in listed),
         reports=len(by_report),
         wrong=reports(lambda group: any(Outcome.WRONG in s.outcomes for s in group)),
         rocm_only=reports(lambda group: all(s.rocm_only for s in group)),

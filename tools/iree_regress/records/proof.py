@@ -1,9 +1,10 @@
 """What a record proves about its repro."""
 
+import itertools
 from enum import StrEnum
 
 from iree_regress.failures.failure import Outcome
-from iree_regress.records.record import Entry, Record
+from iree_regress.records.record import Entry, Record, Variant
 from iree_regress.repro.repro import Repro
 from iree_regress.toolchain.targets import DEFAULT_TARGETS, NO_TARGET
 from iree_regress.toolchain.versions import Version
@@ -18,13 +19,17 @@ class Proof(StrEnum):
 
 
 def proof_of(repro: Repro, record: Record) -> Proof:
-    if not record.entries:
+    if not record.all_entries:
         return Proof.UNRECORDED
-    if repro.named("EXPECT") and not any(entry.fingerprint.bugs for entry in record.entries):
+    if repro.named("EXPECT") and not any(entry.fingerprint.bugs for entry in record.all_entries):
         return Proof.CONTROL
-    if any(_shows_a_fix(lane) for lane in record.variants().values()):
+    by_variant: dict[Variant, list[Entry]] = {}
+    # A build lies between the release that it follows and the next one.
+    for entry in sorted(record.all_entries, key=lambda entry: entry.after or entry.version):
+        by_variant.setdefault(entry.variant, []).append(entry)
+    if any(map(_shows_a_fix, by_variant.values())):
         return Proof.PROVEN
-    return Proof.OPEN if any(entry.reproduced for entry in record.entries) else Proof.GUARD
+    return Proof.OPEN if any(entry.reproduced for entry in record.all_entries) else Proof.GUARD
 
 
 def default_entries(record: Record) -> list[Entry]:
@@ -36,6 +41,11 @@ def fails_on(record: Record) -> list[Version]:
     return sorted({entry.version for entry in default_entries(record) if entry.reproduced})
 
 
+def failing_builds(record: Record) -> list[Entry]:
+    """Those that reproduced on a default target with no extra flags."""
+    return [e for e in default_entries(Record(entries=record.builds)) if e.reproduced]
+
+
 def passes_on(record: Record) -> list[Version]:
     """The releases where it passes on a default target and fails on none."""
     entries = default_entries(record)
@@ -43,14 +53,12 @@ def passes_on(record: Record) -> list[Version]:
     return sorted(passing - {entry.version for entry in entries if entry.outcome.is_failure})
 
 
-def _shows_a_fix(lane: list[Entry]) -> bool:
+def _shows_a_fix(entries: list[Entry]) -> bool:
     return any(
         bad.reproduced
         and good.outcome is Outcome.PASS
-        and good.version > bad.version
         and (good.ran or not bad.ran or not bad.outcome.needs_device or _is_refused_cleanly(good))
-        for bad in lane
-        for good in lane
+        for bad, good in itertools.combinations(entries, 2)
     )
 
 

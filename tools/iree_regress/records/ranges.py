@@ -21,12 +21,12 @@ def version_ranges(versions: Iterable[Version]) -> str:
     return ", ".join(span(group[0], group[-1]) for group in groups)
 
 
-def history_lines(lane: Sequence[Entry]) -> list[str]:
+def history_lines(history: Sequence[Entry]) -> list[str]:
     def sameness(entry: Entry) -> object:
         return entry.fingerprint.bug, entry.reproduced, entry.ran_on
 
     lines = []
-    for _, group in itertools.groupby(lane, sameness):
+    for _, group in itertools.groupby(history, sameness):
         entries = list(group)
         last = entries[-1]
         if last.outcome is Outcome.PASS and not last.diagnosis:

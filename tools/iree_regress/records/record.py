@@ -4,7 +4,7 @@ import itertools
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,6 +18,7 @@ from iree_regress.records import format_1
 from iree_regress.repro.repro import Repro
 from iree_regress.system import formats
 from iree_regress.system.faults import Fault
+from iree_regress.toolchain.releases import RELEASES, is_release
 from iree_regress.toolchain.versions import Version
 
 FORMAT = 2
@@ -40,12 +41,17 @@ class Entry:
     diagnosis: str = ""
     outdated: bool = False
     """Made from an earlier text of the repro."""
+    commit: str = ""
+    """Of a source build."""
+    after: Version | None = None
+    """Of a recorded build: the release that it follows. Once a later one is recorded, the build
+    is only evidence."""
 
     @classmethod
     def of(cls, result: Result) -> Self:
         fails = result.outcome.is_failure
         return cls(
-            Version.of(result.iree),
+            _of_commit(result.recorded_under) if result.recorded_under else Version.of(result.iree),
             result.requested,
             result.flags,
             result.fingerprint if fails else Fingerprint(result.outcome, result.reproduced),
@@ -53,6 +59,7 @@ class Entry:
             result.ran_on,
             bool(result.not_run) and _has_a_module(result.outcome),
             _summary(result.diagnosis),
+            commit=result.recorded_under,
         )
 
     @property
@@ -97,6 +104,29 @@ class Record:
     seconds: float = 0.0
     """Roughly what one compile costs, to start long jobs first and to balance shards."""
     path: Path | None = field(default=None, compare=False)
+    builds: tuple[Entry, ...] = ()
+    """By variant, and in the order of their recording within one."""
+
+    @property
+    def all_entries(self) -> tuple[Entry, ...]:
+        return (*self.entries, *self.builds)
+
+    @property
+    def newest_release(self) -> Version:
+        """Of those that this package or this record knows."""
+        return max([RELEASES[-1], *(e.version for e in self.entries if is_release(e.version))])
+
+    def current_builds(self) -> dict[Variant, Entry]:
+        """The last one of each variant, unless a release has been recorded that came after it."""
+        return {
+            variant: build
+            for variant, build in {build.variant: build for build in self.builds}.items()
+            if build.after
+            and not any(
+                is_release(entry.version) and entry.version > build.after
+                for entry in self.variant(*variant)
+            )
+        }
 
     def variant(self, target: str, flags: tuple[str, ...] = ()) -> list[Entry]:
         return [entry for entry in self.entries if entry.variant == (target, flags)]
@@ -110,10 +140,16 @@ class Record:
         lines = []
         for shared, group in itertools.groupby(self.entries, _to_json):
             versions = [entry.version.name for entry in group]
-            lines.append(f"    {json.dumps(shared | {'iree': versions})}")
+            lines.append(shared | {"iree": versions})
         head = {"format": FORMAT, "digest": self.digest, "seconds": self.seconds}
         fields = "".join(f'  "{key}": {json.dumps(value)},\n' for key, value in head.items())
-        return "{\n" + fields + '  "entries": [\n' + ",\n".join(lines) + "\n  ]\n}\n"
+        lists = {"entries": lines, "builds": list(map(_to_json, self.builds))}
+        blocks = (
+            f'  "{key}": [' + ",".join(f"\n    {json.dumps(row)}" for row in rows) + "\n  ]"
+            for key, rows in lists.items()
+            if rows or key == "entries"
+        )
+        return "{\n" + fields + ",\n".join(blocks) + "\n}\n"
 
 
 class _Line(msgspec.Struct, omit_defaults=True):
@@ -135,6 +171,8 @@ class _Line(msgspec.Struct, omit_defaults=True):
     diagnosis: str = ""
     outdated: bool = False
     iree: tuple[str, ...] = ()
+    commit: str = ""
+    after: str = ""
 
 
 class _File(msgspec.Struct):
@@ -142,6 +180,7 @@ class _File(msgspec.Struct):
     digest: str
     seconds: float
     entries: list[_Line]
+    builds: list[_Line] = []
 
 
 def in_order(entries: Iterable[Entry]) -> tuple[Entry, ...]:
@@ -156,7 +195,8 @@ def load_record(repro: Repro) -> Record:
     try:
         file = formats.decode(path.read_bytes(), _File, FORMAT, path)
         lines = [_from_format_1(line) if file.format == 1 else line for line in file.entries]
-        return Record(file.digest, in_order(_distinct(lines, path)), file.seconds, path)
+        builds = tuple(map(_build, file.builds))
+        return Record(file.digest, in_order(_distinct(lines, path)), file.seconds, path, builds)
     except ValueError as error:
         raise Fault(
             f"{path} is not a record ({error}): restore it, or delete it and record"
@@ -169,7 +209,7 @@ def check_reference_is_there(repro: Repro, record: Record) -> None:
         return
     compared = (Outcome.PASS, Outcome.CHECK, Outcome.WRONG)
     if values.exists() or any(
-        entry.ran and entry.outcome in compared and not entry.outdated for entry in record.entries
+        e.ran and e.outcome in compared and not e.outdated for e in record.all_entries
     ):
         raise Fault(
             f"{repro.path}: golden/ shows that it had a reference, and there is no "
@@ -196,6 +236,21 @@ def _distinct(lines: list[_Line], path: Path) -> Iterable[Entry]:
 def _entries(line: _Line) -> Iterator[Entry]:
     if not line.iree:
         raise ValueError("an entry names no release in `iree`")
+    return (_entry(line, Version.parse(name)) for name in line.iree)
+
+
+def _build(line: _Line) -> Entry:
+    if not (line.commit and line.after):
+        raise ValueError("a build lacks `commit` or `after`")
+    entry = _entry(line, _of_commit(line.commit))
+    return replace(entry, commit=line.commit, after=Version.parse(line.after))
+
+
+def _of_commit(commit: str) -> Version:
+    return Version.of(f"commit {commit[:12]}")
+
+
+def _entry(line: _Line, version: Version) -> Entry:
     fingerprint = Fingerprint(
         line.outcome,
         line.reproduced,
@@ -207,8 +262,7 @@ def _entries(line: _Line) -> Iterator[Entry]:
     )
     ran_on = line.ran_on or (format_1.ran_on(line.target, line.chip) if line.ran else "")
     shared = (line.chip, ran_on, line.not_run, line.diagnosis, line.outdated)
-    for name in line.iree:
-        yield Entry(Version.parse(name), line.target, line.flags, fingerprint, *shared)
+    return Entry(version, line.target, line.flags, fingerprint, *shared)
 
 
 def _to_json(entry: Entry) -> dict[str, Any]:
@@ -221,6 +275,8 @@ def _to_json(entry: Entry) -> dict[str, Any]:
         not_run=entry.not_run,
         diagnosis=entry.diagnosis,
         outdated=entry.outdated,
+        commit=entry.commit,
+        after=entry.after.name if entry.after else "",
         **vars(entry.fingerprint),
     )
     data: dict[str, Any] = msgspec.to_builtins(line)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from iree_regress.evaluation.result import Result
 from iree_regress.failures.failure import Outcome
+from iree_regress.records.outdated import as_of
 from iree_regress.records.record import (
     Entry,
     Record,
@@ -13,7 +14,7 @@ from iree_regress.records.record import (
     in_order,
     load_record,
 )
-from iree_regress.records.status import entries_for
+from iree_regress.records.status import Status, assess, entries_for, pending_fix
 from iree_regress.reference.compare import disagreement
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.oracle import live_values
@@ -26,13 +27,21 @@ from iree_regress.system.faults import Fault
 from iree_regress.system.files import write_atomically
 from iree_regress.system.locks import locked
 from iree_regress.system.reads import Reads
+from iree_regress.toolchain.releases import RELEASES, is_release
+from iree_regress.toolchain.versions import Version
 
 
 def hidden_regressions(record: Record, results: Sequence[Result]) -> list[Result]:
-    """The results that would turn a variant's newest pass into a failure."""
+    """The results that would turn a variant's newest pass into a failure, or overrule a FIX."""
     hidden = []
     for result in results:
         new = Entry.of(result)
+        if new.commit:
+            hidden += [result] * _build_would_hide(record, result)
+            continue
+        if record.all_entries and _overrules_a_fix(record, result, results):
+            hidden.append(result)
+            continue
         entries, _ = entries_for(record, new.target, new.flags)
         supported = [entry for entry in entries if entry.outcome is not Outcome.UNSUPPORTED]
         if new.outcome.needs_device:  # A module that was never run has not passed its run.
@@ -47,25 +56,67 @@ def hidden_regressions(record: Record, results: Sequence[Result]) -> list[Result
     return hidden
 
 
+def _overrules_a_fix(record: Record, result: Result, results: Sequence[Result]) -> bool:
+    if not result.outcome.is_failure or not (fix := pending_fix(result, record)):
+        return False
+    # Of a sweep, only the first release after the fix has to have it.
+    variant, version = (result.requested, result.flags), Version.of(result.iree)
+    others = (Version.of(r.iree) for r in results if (r.requested, r.flags) == variant)
+    is_first = not any(is_release(other) and fix.after < other < version for other in others)
+    return is_first and assess(result, record).status is Status.REGRESSED
+
+
+def _build_would_hide(record: Record, result: Result) -> bool:
+    """A build is how a BUG line that no release matches gets its first evidence."""
+    if not result.outcome.is_failure:
+        return False
+    matched = {number for entry in record.all_entries for number in entry.fingerprint.bugs}
+    # FIX outranks a recorded build, so one from before the fix hides nothing.
+    if not set(result.bugs) <= matched or pending_fix(result, record):
+        return False
+    assessment = assess(result, record)
+    return assessment.status is Status.REGRESSED and not assessment.unrecorded
+
+
 def merged(
     record: Record, results: Sequence[Result], digest: str, *, accept: bool = False
 ) -> Record:
     edited = record.digest != digest
-    entries = {
-        (entry.variant, entry.version): replace(entry, outdated=entry.outdated or edited)
-        for entry in record.entries
-    }
-    for result in results:
+    record = as_of(record, digest)
+    entries = {(entry.variant, entry.version): entry for entry in record.entries}
+    for result in (result for result in results if not result.recorded_under):
         new = Entry.of(result)
-        old = entries.get((new.variant, new.version))
-        # With --accept, a run of an earlier text need not hold the record back for ever.
-        weaker = old and new.evidence < old.evidence and (result.not_run or result.emulated)
-        if old and weaker and not (old.outdated and accept):
-            continue
-        entries[new.variant, new.version] = new
+        if not _is_outranked(result, entries.get((new.variant, new.version)), accept):
+            entries[new.variant, new.version] = new
+    builds, releases = list(record.builds), [v for _, v in entries if is_release(v)]
+    for result in results:
+        if result.recorded_under and result.outcome is not Outcome.UNSUPPORTED:
+            builds = _with_build(builds, result, releases, accept)
     costs = [result.metrics.get("compile-seconds", 0.0) for result in results[-4:]]
     seconds = record.seconds if record.seconds and not edited else round(max(costs, default=0), 1)
-    return Record(digest, in_order(list(entries.values())), seconds, record.path)
+    builds.sort(key=lambda entry: entry.variant)
+    return Record(digest, in_order(entries.values()), seconds, record.path, tuple(builds))
+
+
+def _is_outranked(result: Result, old: Entry | None, accept: bool) -> bool:
+    # With --accept, a run of an earlier text need not hold the record back for ever.
+    if not old or (old.outdated and accept):
+        return False
+    return Entry.of(result).evidence < old.evidence and bool(result.not_run or result.emulated)
+
+
+def _with_build(
+    builds: list[Entry], result: Result, releases: Sequence[Version], accept: bool
+) -> list[Entry]:
+    """A variant keeps its last build, and the last one that showed each BUG line's failure."""
+    version = Version.of(result.iree)
+    older = [v for v in releases if v < version] or [v for v in RELEASES if v < version]
+    new = replace(Entry.of(result), after=max(older, default=RELEASES[0]))
+    own = [entry for entry in builds if entry.variant == new.variant]
+    if own and _is_outranked(result, own[-1], accept):
+        return builds
+    evidence = {e.fingerprint.bugs: e for e in (*own, new) if e.reproduced}.values()
+    return [e for e in builds if e.variant != new.variant or (e in evidence and e != new)] + [new]
 
 
 @dataclass(frozen=True)
@@ -135,7 +186,7 @@ def record_results(
         check_reference_is_there(repro, record)
         if not accept and (hidden := hidden_regressions(record, results)):
             return hidden
-        if not results:
+        if not any(not r.recorded_under or r.outcome is not Outcome.UNSUPPORTED for r in results):
             return []
         assert record.path
         old = replace(record, digest="") if before.values_changed else record

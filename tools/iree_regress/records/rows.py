@@ -62,6 +62,13 @@ class Row:
     """The version of the record's entry that it was compared with."""
     passed_on: str = ""
     """Of a regression: the newest older version on which the record or a baseline has a pass."""
+    fix: str = ""
+    """The FIX line that decided its status; for `fixed` on a build, the one to add."""
+    commit: str = ""
+    """Of a finding on a source build."""
+    why_no_commit: str = ""
+    failing_families: tuple[str, ...] = ()
+    """Of `fixed` on a build: the target families on which the record ends with a failure."""
 
     @property
     def key(self) -> RowKey:

@@ -8,6 +8,8 @@ from iree_regress.evaluation.result import Result
 from iree_regress.failures.failure import Outcome
 from iree_regress.failures.fingerprint import as_recorded
 from iree_regress.records.record import Entry, Record
+from iree_regress.repro.fixes import Fix
+from iree_regress.toolchain.releases import is_release
 from iree_regress.toolchain.targets import FAMILIES
 from iree_regress.toolchain.versions import Version
 
@@ -35,6 +37,8 @@ class Assessment:
     """The entry that it was compared with."""
     unrecorded: bool = False
     """It should pass and does not, but no record shows that it ever did."""
+    fix: Fix | None = None
+    """The FIX line that decided, in place of the record."""
 
     @property
     def label(self) -> str:
@@ -56,6 +60,30 @@ def entries_for(record: Record, target: str, flags: tuple[str, ...]) -> tuple[li
     return borrowed, bool(borrowed) and not own
 
 
+def build_for(record: Record, target: str, flags: tuple[str, ...]) -> Entry | None:
+    """The recorded build that a variant's builds and nightlies are compared with."""
+    builds = Record(entries=tuple(record.current_builds().values()))
+    return next(iter(entries_for(builds, target, flags)[0]), None)
+
+
+def pending_fix(result: Result, record: Record) -> Fix | None:
+    """A FIX line that this toolchain has to bear out, since no release after it is recorded."""
+    version = Version.of(result.iree)
+    entries = [
+        entry
+        for entry in entries_for(record, result.requested, result.flags)[0]
+        if entry.outcome is not Outcome.UNSUPPORTED
+        and not (entry.not_run and result.outcome.needs_device)
+    ]
+    if version.published and any(entry.version == version for entry in entries):
+        return None
+    for fix in map(Fix.parse, reversed(result.fixes)):
+        has_it = fix.is_in(version) or (fix.may_be_in(version) and result.outcome is Outcome.PASS)
+        if has_it and not any(is_release(e.version) and e.version > fix.after for e in entries):
+            return fix
+    return None
+
+
 def fails_as_recorded(result: Result, entry: Entry) -> bool:
     setting = (result.requested, result.flags), result.ran_on
     same_setting = (entry.variant, entry.ran_on) == setting and not entry.outdated
@@ -65,14 +93,55 @@ def fails_as_recorded(result: Result, entry: Entry) -> bool:
 def assess(result: Result, record: Record) -> Assessment:
     if result.skip:
         return Assessment(result, Status.SKIPPED, result.skip)
+    assessment = _assess_by_record(result, record)
+    fix = pending_fix(result, record)
+    return _assess_by_fix(assessment, fix) if fix else assessment
+
+
+def _assess_by_fix(by_record: Assessment, fix: Fix) -> Assessment:
+    result, was = by_record.result, by_record.expected
+    if by_record.status is Status.FIXED:
+        return Assessment(result, Status.OK, fix=fix)
+    if not result.outcome.is_failure or (by_record.unrecorded and not result.reproduced):
+        return by_record
+    if by_record.status is Status.REGRESSED and was and not was.commit and not result.reproduced:
+        return by_record
+    is_another = by_record.status is Status.KNOWN and not result.reproduced
+    if is_another and was and was.flags:  # No condition can leave out a variant with flags.
+        return by_record
+    reason = f"it has to pass, by FIX: {fix}"
+    if is_another:
+        reason += f"; this is another failure ({by_record.reason})"
+    return Assessment(result, Status.REGRESSED, reason, fix=fix)
+
+
+def _assess_by_record(result: Result, record: Record) -> Assessment:
     entries, borrowed = entries_for(record, result.requested, result.flags)
     version = Version.of(result.iree)
     near = _nearest(entries, version)
+    build = build_for(record, result.requested, result.flags)
+    if build and build.after and version > build.after and not is_release(version):
+        if result.outcome is Outcome.UNSUPPORTED:
+            return Assessment(result, Status.STALE, f"IREE {build.version} still took it")
+        if not version.published:
+            near = _with_build(near, build)
+            borrowed = borrowed if build not in near else build.variant != Entry.of(result).variant
+        elif result.outcome.is_failure:  # A nightly that passes may be older than the bug.
+            near = [*near, build]
+    elif build and not entries and result.outcome is Outcome.UNSUPPORTED:
+        return Assessment(result, Status.SKIPPED, result.headline)
     if result.outcome is Outcome.UNSUPPORTED:
         return _assess_refusal(result, version, entries, near)
     if result.outcome is Outcome.PASS:
         return _assess_pass(result, near, borrowed)
     return _assess_first_execution(result, near, record) or _assess_failure(result, near)
+
+
+def _with_build(near: Sequence[Entry], build: Entry) -> list[Entry]:
+    """A build that passes takes no release's place: only a FIX line says that a bug is gone."""
+    if build.outcome.is_failure:
+        return [build, *(entry for entry in near if entry.outcome.is_failure)]
+    return [entry for entry in near if entry.outcome is not Outcome.UNSUPPORTED] or [build]
 
 
 def _nearest(entries: Sequence[Entry], version: Version) -> list[Entry]:
@@ -131,7 +200,7 @@ def _assess_first_execution(
     if not at_run_time or not compiled or any(entry.executed for entry in near):
         return None
     reason = f"first execution: on {compiled[0].version} it was compiled, and never run"
-    of_the_bug = {s for e in record.entries if e.reproduced for s in e.fingerprint.failing}
+    of_the_bug = {s for e in record.all_entries if e.reproduced for s in e.fingerprint.failing}
     if any(failure.described for failure in at_run_time) and all(
         failure.described or failure.subject in of_the_bug for failure in at_run_time
     ):
@@ -154,11 +223,11 @@ def _assess_failure(result: Result, near: Sequence[Entry]) -> Assessment:
 
 
 def _unexpected(result: Result, near: Sequence[Entry]) -> Assessment:
-    telling = [entry for entry in near if entry.outcome is not Outcome.UNSUPPORTED] or near
-    if not telling:
+    supported = [entry for entry in near if entry.outcome is not Outcome.UNSUPPORTED] or near
+    if not supported:
         reason = "with no record, it is expected to pass"
         return Assessment(result, Status.REGRESSED, reason, unrecorded=True)
-    entry = telling[0]
+    entry = supported[0]
     status = Status.CHANGED if entry.outcome.is_failure else Status.REGRESSED
     return Assessment(result, status, _recorded(entry), entry)
 

@@ -18,7 +18,7 @@ def difference_from_record(result: Result, record: Record) -> str:
     entry = next((entry for entry in entries if entry.version.name == result.iree), None)
     if result.skip and not result.recordable:
         return ""
-    if not entries:
+    if not entries and not record.builds:
         return f"{result.outcome}, but there is no record"
     if not entry or (entry.executed and result.not_run) or entry.emulated != result.emulated:
         assessment = assess(result, record)

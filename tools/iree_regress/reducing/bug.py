@@ -161,9 +161,12 @@ def _followed(plan: Plan, result: Result) -> tuple[Failure, Symptom]:
 def _program(plan: Plan, failure: Failure, mlir: Mlir) -> Path:
     """An INPUT line that works on the file stays, unless only its output suits this release."""
     command = plan.recipe.input
+    if plan.recipe.respellings and not command:  # Outside the corpus, nothing respells a candidate.
+        with workspace_for(plan) as work:
+            return Path(shutil.move(work.source, plan.session.scratch / "respelled.mlir"))
     if not command or failure.stage is Stage.INPUT:
         return plan.repro.path
-    if "%s" in command and mlir.accepts(plan.repro.path):
+    if "%s" in command and not plan.recipe.respellings and mlir.accepts(plan.repro.path):
         return plan.repro.path
     with workspace_for(plan) as work:
         if again := produce_input(work):

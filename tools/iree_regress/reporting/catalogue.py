@@ -7,8 +7,8 @@ from dataclasses import asdict
 from pathlib import Path
 from urllib.parse import quote
 
-from iree_regress.records.census import Standing, take_census
-from iree_regress.records.proof import fails_on, passes_on
+from iree_regress.records.census import RecordedRepro, take_census
+from iree_regress.records.proof import failing_builds, fails_on, passes_on
 from iree_regress.records.ranges import version_ranges
 from iree_regress.system.markdown import bullets, table, text
 
@@ -16,23 +16,20 @@ _BUG_HEADS = ("Repro", "What goes wrong", "Report", "Shows as", "Releases that h
 _OTHER_HEADS = ("Repro", "What it checks", "Report", "Kind")
 
 
-def listing(standings: Sequence[Standing]) -> list[str]:
-    width = max((len(standing.repro.id) for standing in standings), default=0)
-    lines = [
-        f"{s.repro.id:<{width}}  {s.proof:<10} {version_ranges(fails_on(s.record))}".rstrip()
-        for s in standings
-    ]
-    return [*lines, "", *take_census(standings).lines()]
+def listing(listed: Sequence[RecordedRepro]) -> list[str]:
+    width = max((len(item.repro.id) for item in listed), default=0)
+    lines = [f"{s.repro.id:<{width}}  {_kind(s):<11} {_with_the_bug(s)}".rstrip() for s in listed]
+    return [*lines, "", *take_census(listed).lines()]
 
 
-def to_json(standings: Sequence[Standing]) -> dict[str, object]:
-    repros = list(map(_repro_to_json, standings))
-    return {"format": 1, "repros": repros, "counts": asdict(take_census(standings))}
+def to_json(listed: Sequence[RecordedRepro]) -> dict[str, object]:
+    repros = list(map(_repro_to_json, listed))
+    return {"format": 1, "repros": repros, "counts": asdict(take_census(listed))}
 
 
-def catalogue(standings: Sequence[Standing], folder: Path) -> str:
+def catalogue(listed: Sequence[RecordedRepro], folder: Path) -> str:
     """`folder` is where the page goes, which its links to the repros start from."""
-    bugs = [standing for standing in standings if standing.reproductions]
+    bugs = [item for item in listed if item.reproductions]
     sections = {
         "Still there on the newest recorded release": (
             _BUG_HEADS,
@@ -44,14 +41,14 @@ def catalogue(standings: Sequence[Standing], folder: Path) -> str:
         ),
         "Controls, guards and the rest": (
             _OTHER_HEADS,
-            [[*_opening(s, folder), s.proof] for s in standings if not s.reproductions],
+            [[*_opening(s, folder), _kind(s)] for s in listed if not s.reproductions],
         ),
     }
     blocks = [
         "# Catalogue",
         "Generated from golden/ by `iree-regress list --markdown FILE`. A release has the bug "
         "where a `BUG` line matches on cpu or rocm with no extra flags.",
-        bullets(map(text, take_census(standings).lines())),
+        bullets(map(text, take_census(listed).lines())),
     ]
     for title, (heads, rows) in sections.items():
         if rows:
@@ -59,17 +56,26 @@ def catalogue(standings: Sequence[Standing], folder: Path) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _bug_row(bug: Standing, folder: Path) -> list[str]:
+def _bug_row(bug: RecordedRepro, folder: Path) -> list[str]:
     shows_as = f"{', '.join(bug.outcomes)} on {', '.join(bug.targets)}"
     seen = [entry for entry in bug.reproductions if entry.outcome.needs_device]
     on_devices = {entry.target for entry in seen if not entry.emulated}
     if emulated := sorted({entry.target for entry in seen} - on_devices):
         shows_as += f" ({', '.join(emulated)} on the emulator)"
-    return [*_opening(bug, folder), shows_as, version_ranges(fails_on(bug.record))]
+    return [*_opening(bug, folder), shows_as, _with_the_bug(bug)]
 
 
-def _opening(standing: Standing, folder: Path) -> list[str]:
-    repro = standing.repro
+def _kind(item: RecordedRepro) -> str:
+    return "plain guard" if item.is_plain_guard else item.proof
+
+
+def _with_the_bug(item: RecordedRepro) -> str:
+    builds = dict.fromkeys(entry.version.name for entry in failing_builds(item.record))
+    return ", ".join(filter(None, [version_ranges(fails_on(item.record)), *builds]))
+
+
+def _opening(item: RecordedRepro, folder: Path) -> list[str]:
+    repro = item.repro
     link = f"[{text(repro.id)}]({quote(os.path.relpath(repro.path, folder))})"
     return [link, text(repro.summary), ", ".join(map(_report, repro.issues))]
 
@@ -80,16 +86,21 @@ def _report(url: str) -> str:
     return text(url)
 
 
-def _repro_to_json(standing: Standing) -> dict[str, object]:
-    repro = standing.repro
+def _repro_to_json(item: RecordedRepro) -> dict[str, object]:
+    repro = item.repro
     return {
         "repro": repro.id,
         "path": str(repro.path),
         "summary": repro.summary,
         "issues": repro.issues,
+        "fixes": [
+            {"change": fix.change, "after": fix.after.name, "conditions": conditions}
+            for fix, conditions in repro.fixes
+        ],
         "tags": repro.tags,
         "numeric": bool(repro.references),
-        "proof": standing.proof,
-        "fails_on": list(map(str, fails_on(standing.record))),
-        "passes_on": list(map(str, passes_on(standing.record))),
+        "proof": item.proof,
+        "fails_on": list(map(str, fails_on(item.record))),
+        "fails_on_commits": sorted({entry.commit for entry in failing_builds(item.record)}),
+        "passes_on": list(map(str, passes_on(item.record))),
     }

@@ -25,6 +25,7 @@ def repro_digest(repro: Repro) -> str:
         directives,
         program_digest(repro.path, check_prefixes(repro.directives)),
         sorted(essence(path) for path in files_used(repro)),
+        *((each.when, each.pattern, each.replacement) for each in repro.respellings),
     )
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-from iree_regress.toolchain.releases import RELEASES, is_nightly
+from iree_regress.toolchain.releases import RELEASES, is_release
 from iree_regress.toolchain.versions import Version
 
 _FIX = re.compile(r"(https?://\S+|[0-9a-fA-F]{7,40})\s+after\s+(\S+)")
@@ -25,9 +25,16 @@ class Fix:
                 f"as in '1a2b3c4 after {RELEASES[-1]}', not '{text}'"
             )
         after = Version.parse(match[2])
-        if not after.final or is_nightly(after) or (after < RELEASES[-1] and after not in RELEASES):
+        if not is_release(after) or (after < RELEASES[-1] and after not in RELEASES):
             raise ValueError(f"{after} is not a release: name the last one without the fix")
         return cls(match[1], after)
+
+    def is_in(self, version: Version) -> bool:
+        return version.release_key > self.after.release_key
+
+    def may_be_in(self, version: Version) -> bool:
+        """Main keeps a release's number for some days after that release is cut."""
+        return version.release_key == self.after.release_key and not version.final
 
     def __str__(self) -> str:
         return f"{self.change} after {self.after}"

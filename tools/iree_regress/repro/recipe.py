@@ -10,6 +10,7 @@ from iree_regress.repro.conditions import MACHINE_FEATURES, Context, truths
 from iree_regress.repro.directives import Directive, Limit, comma_list, exclusion, families
 from iree_regress.repro.patterns import Symptom
 from iree_regress.repro.repro import Repro
+from iree_regress.repro.respellings import Respelling
 from iree_regress.system.faults import Fault
 
 DEFAULT_TIMEOUT = 60.0
@@ -21,11 +22,13 @@ class Recipe:
     """Empty for all."""
     bugs: dict[int, Symptom]
     """By their number among all the file's BUG lines."""
+    fixes: tuple[str, ...]
     expectations: tuple[Symptom, ...]
     flags: tuple[str, ...]
     run_flags: tuple[str, ...]
     devices: int
     input: str | None
+    respellings: tuple[Respelling, ...]
     packages: tuple[str, ...]
     reference: Path | None
     runs: dict[int, str]
@@ -91,11 +94,13 @@ def recipe_for(repro: Repro, context: Context) -> Recipe:
     return Recipe(
         families=families(repro.directives, context),
         bugs={number: Symptom.parse(line.value) for number, line in numbered("BUG").items()},
+        fixes=tuple(values("FIX")),
         expectations=tuple(map(Symptom.parse, values("EXPECT"))),
         flags=tuple(flag for text in values("FLAGS") for flag in shlex.split(text)),
         run_flags=tuple(flag for text in values("RUN-FLAGS") for flag in shlex.split(text)),
         devices=int(single("DEVICES") or 1),
         input=single("INPUT"),
+        respellings=tuple(each for each in repro.respellings if each.applies(context)),
         packages=tuple(pin for text in values("PACKAGES") for pin in comma_list(text)),
         reference=repro.path.parent / reference if reference else repro.own_reference,
         runs={number: line.value for number, line in numbered("RUN").items()},

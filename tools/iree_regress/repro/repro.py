@@ -18,9 +18,11 @@ from iree_regress.repro.directives import (
     comma_list,
     parse_directives,
 )
+from iree_regress.repro.fixes import Fix
 from iree_regress.repro.patterns import Symptom
 from iree_regress.repro.reachability import check_reachable
-from iree_regress.repro.typos import check_for_typos, check_that_checks_are_read
+from iree_regress.repro.respellings import Respeller, Respelling, load_respellings
+from iree_regress.repro.typos import check_for_typos, check_prefixes, check_that_checks_are_read
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import file_digest
 
@@ -71,6 +73,11 @@ class Repro:
         return [directive.value for directive in self.named("ISSUE")]
 
     @property
+    def fixes(self) -> list[tuple[Fix, tuple[str, ...]]]:
+        """Each with its conditions."""
+        return [(Fix.parse(line.value), line.conditions) for line in self.named("FIX")]
+
+    @property
     def tags(self) -> list[str]:
         return [tag for directive in self.named("TAGS") for tag in comma_list(directive.value)]
 
@@ -109,6 +116,15 @@ class Repro:
     @cached_property
     def filecheck_options(self) -> tuple[str, ...]:
         return lit_tree.filecheck_options(self.lit_config) if self.lit_config else ()
+
+    @property
+    def respeller(self) -> Respeller:
+        return Respeller(self.path, frozenset(check_prefixes(self.directives)))
+
+    @cached_property
+    def respellings(self) -> tuple[Respelling, ...]:
+        """Those of its corpus that change its text, on whichever releases."""
+        return self.respeller.touching(load_respellings(self.corpus)) if self.corpus else ()
 
     @cached_property
     def content_digest(self) -> str:

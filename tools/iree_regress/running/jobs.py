@@ -1,7 +1,7 @@
 """From what the user asked for to the list of evaluations."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -94,7 +94,12 @@ def resolve_lanes(suite: Suite, lanes: Sequence[Lane], *, find_all: bool = True)
     return matrices
 
 
-def plan_jobs(matrices: Sequence[Matrix], keyword: str = "") -> tuple[list[Job], list[JobFault]]:
+def plan_jobs(
+    matrices: Sequence[Matrix],
+    keyword: str = "",
+    choose: Callable[[Repro, Record], list[Job]] | None = None,
+) -> tuple[list[Job], list[JobFault]]:
+    """`choose` gives a repro's jobs, in place of the matrices' targets and toolchains."""
     locations = {path: at for matrix in matrices for path, at in (matrix.locations or {}).items()}
     jobs: list[Job] = []
     faults = []
@@ -102,17 +107,22 @@ def plan_jobs(matrices: Sequence[Matrix], keyword: str = "") -> tuple[list[Job],
         if keyword and not _matches(keyword, location.id):
             continue
         try:
-            jobs += jobs_for(location, matrices)
+            jobs += choose(*_loaded(location)) if choose else jobs_for(location, matrices)
         except Fault as fault:
             faults.append(JobFault(location.id, str(fault)))
     return jobs, faults
 
 
 def jobs_for(location: Location, matrices: Sequence[Matrix]) -> list[Job]:
+    repro, record = _loaded(location)
+    return list(dict.fromkeys(job for matrix in matrices for job in matrix.jobs(repro, record)))
+
+
+def _loaded(location: Location) -> tuple[Repro, Record]:
     repro = location.load()
     record = load_record(repro)
     check_reference_is_there(repro, record)
-    return list(dict.fromkeys(job for matrix in matrices for job in matrix.jobs(repro, record)))
+    return repro, record
 
 
 def check_flags(flags: Sequence[str], toolchains: Sequence[Toolchain]) -> None:

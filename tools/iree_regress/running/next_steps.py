@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 
 from iree_regress.records.rows import Row
 from iree_regress.records.status import Status
-from iree_regress.system.suggestions import command_line
+from iree_regress.system.suggestions import command_line, shown_path
 from iree_regress.toolchain.targets import NO_TARGET
 from iree_regress.toolchain.versions import Version
 
@@ -20,10 +20,38 @@ def with_next_steps(rows: Sequence[Row]) -> tuple[Row, ...]:
     for row, key in zip(rows, keys, strict=True):
         groups[row.result.repro, key].append(row)
     steps = {key: _next_step(group) for key, group in groups.items()}
+    together: dict[Hashable, list[Row]] = defaultdict(list)
+    for row in rows:
+        together[row.result.repro, row.result.iree].append(row)
     return tuple(
-        replace(row, next_steps=(steps[row.result.repro, key],) if key else ())
+        replace(row, next_steps=_fix_lines(row, together[row.result.repro, row.result.iree]))
+        if row.status is Status.FIXED and row.fix and row.recorded_on
+        else replace(row, next_steps=(steps[row.result.repro, key],) if key else ())
         for row, key in zip(rows, keys, strict=True)
     )
+
+
+def _fix_lines(row: Row, rows: Sequence[Row]) -> tuple[str, ...]:
+    """They claim no more than the `rows` of this repro and build have shown."""
+
+    def family(each: Row) -> str:
+        return each.result.target.partition(":")[0]
+
+    fixed = [each for each in rows if each.status is Status.FIXED]
+    failing = {family(each) for each in rows if each.result.outcome.is_failure}
+    passing = {family(each) for each in rows if each.status in (Status.FIXED, Status.OK)}
+    names = [each.result.target if family(each) in failing else family(each) for each in fixed]
+    conditions = [f"({name})" for name in dict.fromkeys(names)]
+    if not failing and passing >= set(row.failing_families):
+        conditions = [""]
+    lines = [f"next: add to {_name(row)}:", *(f"  // FIX{each}: {row.fix}" for each in conditions)]
+    if row.why_no_commit:
+        lines.append(f"and put the fix's pull request or commit in it; {_no_commit(row)}")
+    return tuple(lines)
+
+
+def _no_commit(row: Row) -> str:
+    return f"the build's commit is not known: {row.why_no_commit}"
 
 
 def command_to_reproduce(rows: Sequence[Row]) -> str:
@@ -44,6 +72,11 @@ def _next_step(rows: Sequence[Row], *, for_targets: bool = True) -> str:
     iree = row.local_toolchain or row.toolchain or result.iree
     record = ("history", row, targets, "--iree", iree, "--record")
     match row.status:
+        case Status.REGRESSED if row.fix and not (row.boundary and row.boundary.culprit):
+            return (
+                "next: if this IREE is older than the fix, update it; if the fix was reverted "
+                "on purpose, remove the FIX line; if it is for other targets, give it a condition"
+            )
         case Status.REGRESSED if row.unrecorded:
             return f"see whether any release passes: {_command('history', row, targets)}"
         case Status.REGRESSED if row.boundary and row.boundary.culprit:
@@ -57,17 +90,17 @@ def _next_step(rows: Sequence[Row], *, for_targets: bool = True) -> str:
             return f"find the change: {_command('bisect', row, targets, *options)}"
         case Status.FIXED if result.xfail and not row.recorded_on:
             return "next: remove its XFAIL line"
-        case Status.FIXED if not result.recordable:
-            return f"once a release has the fix: {_command('history', row, targets, '--record')}"
         case Status.FIXED:
             return f"record the fix: {_command(*record)}"
-        case Status.CHANGED if result.recordable and not is_loose(row):
+        case Status.CHANGED if (result.recordable or row.commit) and not is_loose(row):
             return f"if the new failure is understood, record it: {_command(*record)}"
+        case Status.CHANGED if row.recorded_on and not Version.of(row.recorded_on).published:
+            return f"it cannot be recorded, since {_no_commit(row)}"
         case Status.CHANGED if row.recorded_on:
             options = ["--old", row.recorded_on, "--new", iree, "--like", iree]
             return f"find the change: {_command('bisect', row, targets, *options)}"
         case Status.STALE:
-            return "next: update its spelling (the old one can stay as an INPUT(iree<X) variant)"
+            return "next: update its spelling (respellings.toml can give old releases the old one)"
     return ""
 
 
@@ -80,8 +113,12 @@ def _range(row: Row, iree: str) -> tuple[str, str]:
     return old, new
 
 
-def _command(command: str, row: Row, targets: Sequence[str], *options: str) -> str:
+def _name(row: Row) -> str:
     """A corpus's repro goes by its ID where its file is on another machine."""
-    name = Path(row.path) if is_loose(row) or os.path.isfile(row.path) else row.result.repro
+    is_here = is_loose(row) or os.path.isfile(row.path)
+    return shown_path(Path(row.path)) if is_here else row.result.repro
+
+
+def _command(command: str, row: Row, targets: Sequence[str], *options: str) -> str:
     named = [target for target in targets if target != str(NO_TARGET)]
-    return command_line(command, name, targets=named, flags=row.result.flags, options=options)
+    return command_line(command, _name(row), targets=named, flags=row.result.flags, options=options)

@@ -117,3 +117,7 @@ def requirements(version: Version) -> list[str]:
 
 def is_nightly(version: Version) -> bool:
     return version not in RELEASES if version.dated else not version.final
+
+
+def is_release(version: Version) -> bool:
+    return version.final and not is_nightly(version)

@@ -25,6 +25,8 @@ class Toolchain:
     """Stands for its content in the result cache; None for a folder, which is never cached."""
     local: Programs | None = None
     """None for a release or nightly, which is fetched when it is first opened."""
+    build_commit: str = ""
+    """What a source build's results are recorded under; see `settle_commits`."""
     _fetched: Programs | None = field(default=None, repr=False)
     _unfetchable: str = field(default="", repr=False)
     """Why a fetch failed. With no network, each job's own try would wait for pip's retries."""

@@ -1,6 +1,6 @@
 """The counts that `list` gives, and the catalogue that it writes."""
 
-from iree_regress.records.census import Standing
+from iree_regress.records.census import RecordedRepro
 from iree_regress.records.record import load_record
 from iree_regress.reporting.catalogue import catalogue
 from iree_regress.repro.corpus import find_repros, load_all
@@ -9,7 +9,7 @@ from support import IDENTITY, ROOT
 
 def test_the_catalogue_in_docs_is_current():
     repros, faults = load_all(find_repros([str(ROOT / "repros")]))
-    page = catalogue([Standing(repro, load_record(repro)) for repro in repros], ROOT / "docs")
+    page = catalogue([RecordedRepro(repro, load_record(repro)) for repro in repros], ROOT / "docs")
     assert not faults
     remedy = "run: iree-regress list --markdown docs/catalogue.md"
     assert page == (ROOT / "docs/catalogue.md").read_text(), remedy

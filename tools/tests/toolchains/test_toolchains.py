@@ -52,13 +52,13 @@ def test_unpacked_wheels_have_the_name_that_pip_gives_them():
         assert Toolchain.folder(store_folder() / LAST_WITH_GFX940).version.name == LAST_WITH_GFX940
 
 
-def test_a_build_with_no_version_gets_its_own_flags_and_chip_and_is_never_recorded(project):
+def test_a_build_with_no_version_gets_its_own_flags_and_chip_and_needs_a_commit(project):
     build = wrapped(project, select_toolchain(LAST_WITH_GFX940), "IREE compiler version (unknown)")
     result = result_of(project.add("a", IDENTITY), "rocm", str(build))
     assert (result.outcome, result.target) == ("pass", "rocm:gfx940")
     assert Version.of(result.iree) > RELEASES[-1]
     ran = project.cli("history", "a", "--iree", build, "--record")
-    assert (ran.code, "never recorded" in ran.err) == (2, True)
+    assert (ran.code, "Give --commit SHA" in ran.err) == (2, True)
 
 
 def test_a_release_newer_than_the_table_works_like_the_newest(project):
