@@ -37,9 +37,7 @@ def row_of(job: Job, assessment: Assessment) -> Row:
         toolchain.version.name if is_published else toolchain.spec,
         toolchain.spec,
         unrecorded=assessment.unrecorded,
-        first_execution=result.outcome.needs_device
-        and has_entries
-        and not (expected or assessment.fix),
+        first_execution=result.outcome.needs_device and has_entries and not is_compared,
         recorded_on=expected.version.name if expected else "",
         passed_on=expected.version.name if expected and regressed and older else "",
         fix=str(assessment.fix or ""),
