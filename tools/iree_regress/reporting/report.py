@@ -87,7 +87,7 @@ class Report:
         run = merge(parts)
         baseline = Baseline.of(baseline_files, run.date, (r.result.iree for r in run.results))
         overruled = _overruled(parts, run)
-        run = replace(run, results=with_next_steps(list(map(baseline.compared, run.results))))
+        run = replace(run, results=_with_steps(list(map(baseline.compared, run.results))))
         return cls(
             run,
             baseline,
@@ -174,6 +174,13 @@ def compare_url(row: Row) -> str:
     """A result file is not trusted to name a link."""
     url = row.boundary.compare_url if row.boundary else ""
     return url if _COMPARISON.fullmatch(url) else ""
+
+
+def _with_steps(rows: Sequence[Row]) -> tuple[Row, ...]:
+    """Made again, across shards. A file of an earlier release lacks the keys that they are made
+    from, so it keeps its own."""
+    pairs = zip(rows, with_next_steps(rows), strict=True)
+    return tuple(old if old.next_steps and not old.local_toolchain else new for old, new in pairs)
 
 
 def _by_cause(rows: Iterable[Row]) -> list[Cause]:
