@@ -42,7 +42,7 @@ class Matrices:
 
     def factor_registers(self, values):
         """Of [block, row or column, k]: a lane has a run of k, and its number counts the row, then the block, then the run."""
-        blocks, size, depth = values.shape
+        blocks, size, _ = values.shape
         runs = values.reshape(blocks, size, 64 // (blocks * size), -1).transpose(2, 0, 1, 3)
         return np.ascontiguousarray(runs).reshape(64, -1).view(np.uint32)
 
@@ -83,8 +83,9 @@ class Matrices:
             for x, kind in ((a, self.a), (b, self.b))
         ]
         result = model.dpa(*tensors, torch.from_numpy(c)).numpy()
-        # For 8-bit inputs, mmasim takes a NaN accumulator for a small number, and drops it.
-        return np.where(np.isnan(c), c, result)
+        # For 8-bit inputs, mmasim takes a NaN in the running sum for a small number, and drops it.
+        plain = c + (a.astype("f8") * b.astype("f8")).sum(-1)
+        return np.where(np.isnan(plain) & (a.itemsize == 1), np.nan, result)
 
 
 def values(random, shape, element, kind):

@@ -67,7 +67,7 @@ def check_snippets(cases, rows):
 @pytest.mark.parametrize("space", SPACES)
 def test_loads_and_stores(space):
     rows = np.random.default_rng(0).integers(0, 2**64, (4, 64), np.uint64)
-    a, b, c, flag = rows.tolist()
+    a, b, c, _ = rows.tolist()
     load, store = SPACES[space]
     whole = load.format("read_b128" if space == "LDS" else "load_dwordx4", "v[12:15]")
     cases = {}
