@@ -230,3 +230,5 @@ class Addition:
         for problem in problems:
             self.say(f"before you commit, lint says: {problem}")
         self.say(f"verdict: {messages.verdict(record)}")
+        for line in messages.without_a_release(record, written[0]):
+            self.say(line)

@@ -2,13 +2,14 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from iree_regress.adding.matching import Evidence
 from iree_regress.adding.report.failure import ReportedFailure
 from iree_regress.adding.report.guesses import Guesses, Overrides
 from iree_regress.adding.report.programs import ProgramKind
 from iree_regress.adding.search import BugSearch, Reproduction
-from iree_regress.adding.search_order import SearchOrder
+from iree_regress.adding.search_order import SearchOrder, sweep_range
 from iree_regress.adding.setups import Setup, can_run, targets_of
 from iree_regress.adding.sweep import is_emulated
 from iree_regress.evaluation.result import Result
@@ -16,6 +17,7 @@ from iree_regress.failures.failure import Outcome
 from iree_regress.records.ranges import history_lines, version_ranges
 from iree_regress.records.record import Entry, Record
 from iree_regress.system.safe_text import one_line
+from iree_regress.system.suggestions import command_line
 from iree_regress.toolchain.releases import RELEASES
 from iree_regress.toolchain.targets import FAMILIES
 from iree_regress.toolchain.toolchain import Toolchain
@@ -159,23 +161,31 @@ def _attempts(search: BugSearch) -> Iterator[str]:
 
 
 def history(record: Record) -> Iterator[str]:
-    for (target, _), entries in record.variants().items():
+    for (target, _), entries in record.timelines().items():
         yield f"on {target}"
         yield from (f"  {line}" for line in history_lines(entries))
 
 
 def verdict(record: Record) -> str:
-    histories = {target: entries for (target, _), entries in record.variants().items()}
+    histories = {target: entries for (target, _), entries in record.timelines().items()}
     states = {
         target: _state_of_bug(entries)
         for target, entries in histories.items()
         if any(e.reproduced for e in entries)
     }
     if not states:
-        return "it passes on every release that takes it, so it is a guard"
+        passes = (entry.version for entry in record.all_entries if entry.outcome is Outcome.PASS)
+        return f"it passes on {version_ranges(passes)}, so it is a guard"
     if len(set(states.values())) == 1 and len(states) == len(histories):
         return next(iter(states.values()))
     return "; ".join(f"on {target} {state}" for target, state in states.items())
+
+
+def without_a_release(record: Record, path: Path) -> Iterator[str]:
+    if not record.entries:
+        [newest] = sweep_range([RELEASES[-1].name])
+        command = command_line("history", path, options=["--iree", newest.spec, "--record"])
+        yield f"No release was tried. To record the newest: {command}"
 
 
 def _state_of_bug(entries: Sequence[Entry]) -> str:

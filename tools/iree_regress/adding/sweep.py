@@ -1,5 +1,6 @@
 """Sweeping a finished repro in its scratch corpus, over every release and target."""
 
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +15,7 @@ from iree_regress.records.ranges import version_ranges
 from iree_regress.records.record import Record
 from iree_regress.records.recording import record_results
 from iree_regress.repro.repro import Repro
+from iree_regress.repro.respellings import FILE_NAME, load_respellings
 from iree_regress.running.jobs import Matrix
 from iree_regress.running.runner import Run, run_jobs
 from iree_regress.running.wording import fault_lines
@@ -32,14 +34,14 @@ class Sweep:
 
     def record(self, draft: ReproDraft, scratch: Path, id: str, corpus: Path) -> tuple[Repro, Run]:
         """Leaves the repro and its record in `scratch`; `corpus` is only read."""
-        repro = draft.write(scratch, id)
+        repro = _written(draft, scratch, id, corpus)
         check_is_new(repro, corpus)
         files_to_install(repro, corpus)  # Raises now what would else be found after the sweep.
         run = self._run(repro)
         more, notes = further_bug_lines(draft.bugs, _results(run)), _emulator_notes(_results(run))
         if more or notes:
             draft = replace(draft, bugs=(*draft.bugs, *more), notes=(*draft.notes, *notes))
-            repro = draft.write(scratch, id)
+            repro = _written(draft, scratch, id, corpus)
             run = self._run(repro)
         if draft.bugs and not any(result.reproduced for result in _results(run)):
             raise Fault("the failure did not show again in the sweep, so nothing was written")
@@ -57,6 +59,14 @@ class Sweep:
             cause = "\n".join(fault_lines(run.faults)).removeprefix("error: ")
             raise Fault(f"the sweep did not finish, so nothing was written\n{cause}")
         return run
+
+
+def _written(draft: ReproDraft, scratch: Path, id: str, corpus: Path) -> Repro:
+    """Under the corpus's respellings, which its record has to be made with."""
+    repro = draft.write(scratch, id)
+    if load_respellings(corpus):
+        shutil.copyfile(corpus / FILE_NAME, scratch / FILE_NAME)
+    return repro
 
 
 def _results(run: Run) -> list[Result]:

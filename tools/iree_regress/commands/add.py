@@ -20,6 +20,7 @@ from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.running.jobs import check_flags
 from iree_regress.system.faults import Fault
 from iree_regress.system.parallel import default_workers
+from iree_regress.toolchain.build_commit import settle_commits
 from iree_regress.toolchain.targets import Target
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -62,8 +63,9 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     "--iree",
     multiple=True,
     metavar="TOOLCHAIN",
-    help="Try and sweep only these: a version, A..B or installed; may repeat. Default: all.",
+    help="Try and sweep only these: a version, A..B or a build; may repeat. Default: all.",
 )
+@options.commit
 @options.workers
 @options.no_cache
 @options.json_file
@@ -81,6 +83,8 @@ def command(source: str, into: Path | None, iree: tuple[str, ...], **given: Any)
     overrides = Overrides(**{key: given[key] for key in vars(Overrides()) if given[key]})
     devices = DeviceChoice.parse(given["devices"], (), overrides.targets or None)
     swept = sweep_range(iree)
+    if not given["dry_run"]:
+        settle_commits(swept, given["commit"])
     if overrides.tool != "iree-opt" and not given["dry_run"]:
         check_flags(overrides.flags, swept)
     with tempfile.TemporaryDirectory(prefix="iree-regress-") as folder:

@@ -4,7 +4,7 @@ import itertools
 from enum import StrEnum
 
 from iree_regress.failures.failure import Outcome
-from iree_regress.records.record import Entry, Record, Variant
+from iree_regress.records.record import Entry, Record
 from iree_regress.repro.repro import Repro
 from iree_regress.toolchain.targets import DEFAULT_TARGETS, NO_TARGET
 from iree_regress.toolchain.versions import Version
@@ -23,11 +23,7 @@ def proof_of(repro: Repro, record: Record) -> Proof:
         return Proof.UNRECORDED
     if repro.named("EXPECT") and not any(entry.fingerprint.bugs for entry in record.all_entries):
         return Proof.CONTROL
-    by_variant: dict[Variant, list[Entry]] = {}
-    # A build lies between the release that it follows and the next one.
-    for entry in sorted(record.all_entries, key=lambda entry: entry.after or entry.version):
-        by_variant.setdefault(entry.variant, []).append(entry)
-    if any(map(_shows_a_fix, by_variant.values())):
+    if any(map(_shows_a_fix, record.timelines().values())):
         return Proof.PROVEN
     return Proof.OPEN if any(entry.reproduced for entry in record.all_entries) else Proof.GUARD
 

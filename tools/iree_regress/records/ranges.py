@@ -16,14 +16,15 @@ def span(first: Version, last: Version) -> str:
 def version_ranges(versions: Iterable[Version]) -> str:
     """Such as `3.1.0..3.4.0, 3.9.0`, where no release inside a range is left out."""
     chosen = set(versions)
-    runs = itertools.groupby(sorted({*RELEASES, *chosen}), chosen.__contains__)
+    builds = sorted(version for version in chosen if not version.published)
+    runs = itertools.groupby(sorted({*RELEASES, *chosen} - {*builds}), chosen.__contains__)
     groups = [list(group) for included, group in runs if included]
-    return ", ".join(span(group[0], group[-1]) for group in groups)
+    return ", ".join([*(span(group[0], group[-1]) for group in groups), *map(str, builds)])
 
 
 def history_lines(history: Sequence[Entry]) -> list[str]:
     def sameness(entry: Entry) -> object:
-        return entry.fingerprint.bug, entry.reproduced, entry.ran_on
+        return entry.fingerprint.bug, entry.reproduced, entry.ran_on, entry.commit
 
     lines = []
     for _, group in itertools.groupby(history, sameness):

@@ -135,6 +135,11 @@ class Record:
         groups = itertools.groupby(self.entries, lambda entry: entry.variant)
         return {variant: list(group) for variant, group in groups}
 
+    def timelines(self) -> dict[Variant, list[Entry]]:
+        """As `variants`, with each build behind the release that it follows."""
+        entries = sorted(self.all_entries, key=lambda e: (e.variant, e.after or e.version))
+        return Record(entries=tuple(entries)).variants()
+
     def to_text(self) -> str:
         """A line for each run of releases with the same result, so that a diff reads well."""
         lines = []

@@ -17,7 +17,7 @@ def test_records_guards_twins_and_orphans(project):
     project.add("guard", f"{ISSUE}// RUN: true\n")
     project.cli(*RECORD)
     assert problems(project) == []
-    project.add("lonely", "// RUN: test 1\n")
+    project.add("lonely", "// ISSUE: https://example.com/2\n// RUN: test 1\n")
     project.add("misdescribed", f"{ISSUE}// BUG: check: bang\n// RUN: false\n")
     project.add("twin", f"// Other words.\n{ISSUE}// RUN: true\n")
     project.cli(*RECORD)
@@ -41,12 +41,12 @@ def test_records_guards_twins_and_orphans(project):
     assert all(text in line for text, line in zip(wanted, found, strict=True)), found
 
 
-def test_an_edit_outdates_every_release_until_each_is_recorded_again(project):
+def test_an_edit_outdates_a_change_until_both_its_sides_are_recorded_again(project):
     path = project.add("a", "// RUN: echo one; false\n")
     project.cli(*RECORD, "--iree", LAST_WITH_GFX940)
     path.write_text("// New prose.\n" + path.read_text())
     assert problems(project) == []
-    path.write_text("// RUN: echo two; false\n")
+    path.write_text("// RUN: echo two\n")
     assert "edited after it was recorded" in problems(project)[0]
     project.cli(*RECORD)
     (problem,) = problems(project)
