@@ -78,7 +78,11 @@ class Builder:
         self, sha: str, toolchain: Toolchain, target: Target, near: Version | None
     ) -> Point | None:
         point = replace(self.prober.measure(toolchain, target), name=sha, commit=sha)
-        if point.verdict is not Verdict.UNTESTABLE and not self.prober.is_steady(point, target):
+        # An assertion may yet count as the bug, beside a wheel that shows it.
+        asserts = point.result and point.result.fingerprint.assertion
+        if (point.verdict is not Verdict.UNTESTABLE or asserts) and not self.prober.is_steady(
+            point, target
+        ):
             return None
         point = replace(point, toolchain=None)
         for each in {target, chip_used(point)}:

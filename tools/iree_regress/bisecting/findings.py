@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from iree_regress.bisecting.verdict import Verdict, why_not_comparable
+from iree_regress.bisecting.verdict import Verdict, asserts_for, reason, why_not_comparable
 from iree_regress.evaluation.result import Result
 from iree_regress.repro.repro import Repro
 from iree_regress.toolchain.targets import Target
@@ -25,10 +25,14 @@ class Point:
     """None for a build, which the next build replaces."""
 
     def beside(self, other: "Point") -> "Point":
-        """Untestable if it is good, but was not executed in the way that shows `other` bad."""
-        if (self.verdict, other.verdict) != (Verdict.GOOD, Verdict.BAD):
+        """Its verdict in the light of a bad one. It is not good unless it was executed alike, and
+        it is bad if it asserts where that one fails."""
+        mine, bad = self.result, other.result
+        if not mine or not bad or other.verdict is not Verdict.BAD:
             return self
-        why = self.result and other.result and why_not_comparable(self.result, other.result)
+        if self.verdict is Verdict.UNTESTABLE and asserts_for(mine, bad):
+            return replace(self, verdict=Verdict.BAD, reason=reason(mine, Verdict.BAD))
+        why = why_not_comparable(mine, bad) if self.verdict is Verdict.GOOD else ""
         return replace(self, verdict=Verdict.UNTESTABLE, reason=why) if why else self
 
 

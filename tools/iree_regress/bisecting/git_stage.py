@@ -25,7 +25,7 @@ def narrow_by_builds(builder: Builder, change: Change) -> Change:
             )
     repository.check_history(*shas)
     assert change.after.toolchain
-    search = CommitSearch(builder, change.target, change.after.toolchain.version)
+    search = CommitSearch(builder, change.target, change.after.toolchain.version, change.bad_side)
     try:
         ends = [search.probe_end(sha) for sha in shas]
         for side, built in zip(sides, ends, strict=True):
@@ -64,11 +64,14 @@ def search_revisions(bisection: Bisection, builder: Builder, old: str, new: str)
 
 
 class CommitSearch:
-    def __init__(self, builder: Builder, target: Target, near: Version | None) -> None:
+    def __init__(
+        self, builder: Builder, target: Target, near: Version | None, bad: Point | None = None
+    ) -> None:
+        """`bad` is a point that shows the bug, beside which each build is judged."""
         self.builder, self.target, self.near = builder, target, near
         self.clone = builder.clone
         self.points: dict[str, Point] = {}
-        self._bad: Point | None = None
+        self._bad = bad
 
     def probe(self, sha: str, *, end: bool = False) -> Point:
         if sha not in self.points:
@@ -83,7 +86,7 @@ class CommitSearch:
 
     def between(self, old: Point, new: Point) -> Change:
         self.points |= {old.commit: old, new.commit: new}
-        self._bad = old if old.verdict is Verdict.BAD else new
+        self._bad = self._bad or (old if old.verdict is Verdict.BAD else new)
         base = self.clone.merge_base(old.commit, new.commit)
         if not base or self.probe(base).verdict is not old.verdict:
             doubt = (

@@ -32,6 +32,11 @@ def verdict_of(result: Result, like: Result | None = None, known: Result | None 
     return Verdict.BAD if is_the_bug else Verdict.UNTESTABLE
 
 
+def asserts_for(result: Result, bad: Result) -> bool:
+    """Whether a build stops at an assertion for the bug that a wheel shows in another way."""
+    return bool(result.fingerprint.assertion) and _fails_alike(result, bad)
+
+
 def why_not_comparable(good: Result, bad: Result) -> str:
     """A failure at run time is a change of IREE's only from a run on the same executor."""
     if not bad.outcome.needs_device:
@@ -60,6 +65,8 @@ def reason(result: Result, verdict: Verdict) -> str:
     cause = result.skip or result.headline
     other = verdict is Verdict.UNTESTABLE and result.outcome.is_failure
     label = "" if cause.startswith(result.outcome) and not where else f"{result.outcome}{where}: "
+    if other and result.fingerprint.assertion:
+        cause += " (if that is the bug, quote it in a BUG line, or give --like a bad release)"
     return f"{'another failure, ' * other}{label}{cause}"
 
 

@@ -1,10 +1,12 @@
 """The one compile of a repro for a target, and telling its ways of failing apart."""
 
+import os
 import shutil
 import signal
 from collections.abc import Iterable
 from dataclasses import replace
 
+from iree_regress.evaluation.shims import is_own_build
 from iree_regress.evaluation.workspace import Workspace
 from iree_regress.failures import output
 from iree_regress.failures.failure import Failure, Outcome, Stage
@@ -17,6 +19,7 @@ ELIDE_ABOVE_BYTES = 1 << 20
 
 # One thread is quicker for small programs, and makes the first error the same every time.
 _ALWAYS = ("--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false")
+_SYMBOLIZER_SECONDS = 120
 _LISTINGS = (".rocmasm", ".s", ".ptx", ".spirv.mlir")
 # These name the pass that a signal arrives in, with no need of a symbolizer.
 _NAME_THE_PASS = (
@@ -49,13 +52,32 @@ def compile_program(work: Workspace) -> Failure | None:
     (work.folder / "compile.log").write_text(finished.output)
     _gather_dumps(work, compiled=False)
     if finished.crashed:
-        where = output.failing_pass(work.run([*quiet, *_NAME_THE_PASS]).output)
+        where = output.failing_pass(work.run([*quiet, *_NAME_THE_PASS], env=_aborting()).output)
     where = where or output.failing_pass(finished.output)
     failure = output.failure_of(Stage.COMPILE, "iree-compile", finished, work.timeout)
+    # Symbols take a second or more, which a sweep over the releases has no use for.
+    if finished.crashed and (work.session.keep_failures or is_own_build(work.toolchain)):
+        key = ("stack", work.toolchain, work.repro.id, where, failure.messages[:1])
+        stack = work.session.once(key, lambda: _symbolized_stack(work, quiet))
+        failure = replace(failure, stack=stack or failure.stack)
     refused = unknown or (
         failure.outcome is Outcome.ERROR and not where and not _reaches_a_pass(work)
     )
     return replace(failure, failing_pass=where, command=process.command_line(bare), refused=refused)
+
+
+def _aborting() -> dict[str, str]:
+    """Makes each sanitizer abort at its first report, since only a signal names the pass."""
+    names = (f"{name}SAN_OPTIONS" for name in ("A", "UB", "T", "M"))
+    options = "abort_on_error=1:halt_on_error=1:print_stacktrace=1"
+    return {name: f"{os.environ.get(name, '')}:{options}" for name in names}
+
+
+def _symbolized_stack(work: Workspace, argv: list[str]) -> tuple[str, ...]:
+    """In a compile of its own, since a symbolizer may take longer than the time-out allows."""
+    with_symbols = ["/usr/bin/env", "-u", "LLVM_DISABLE_SYMBOLIZATION", *argv]
+    finished = work.run(with_symbols, env=_aborting(), timeout=_SYMBOLIZER_SECONDS + work.timeout)
+    return output.failure_of(Stage.COMPILE, "iree-compile", finished, work.timeout).stack
 
 
 def phases_read(work: Workspace) -> set[str]:

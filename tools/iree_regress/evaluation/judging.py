@@ -6,6 +6,7 @@ from iree_regress.evaluation.observation import Observation
 from iree_regress.evaluation.plan import Plan
 from iree_regress.evaluation.result import Result
 from iree_regress.failures.failure import Failure, Outcome, Stage, bounded
+from iree_regress.repro.patterns import bugs_shown, is_quoted
 from iree_regress.repro.recipe import Recipe
 from iree_regress.repro.respellings import FILE_NAME
 from iree_regress.toolchain.releases import RELEASES
@@ -24,7 +25,7 @@ def judge(plan: Plan, seen: Observation) -> Result:
         return replace(plan.skipped(seen.lacking), skip="" if is_newer else seen.lacking)
     recipe = plan.recipe
     failures = recipe.unexpected(seen.failures, ran=not seen.not_run)
-    bugs = tuple(n for n, bug in recipe.bugs.items() if any(map(bug.matches, failures)))
+    bugs = tuple(sorted({n for failure in failures for n in bugs_shown(recipe.bugs, failure)}))
     failures = sorted((_claimed(recipe, failure) for failure in failures), key=_rank)
     outcome = Outcome.PASS
     if failures:
@@ -51,6 +52,7 @@ def judge(plan: Plan, seen: Observation) -> Result:
 
 def _claimed(recipe: Recipe, failure: Failure) -> Failure:
     """A refusal that a BUG line describes is the bug."""
+    failure = replace(failure, quoted=is_quoted(recipe.bugs.values(), failure))
     return replace(failure, refused=False, described=True) if recipe.describes(failure) else failure
 
 

@@ -67,4 +67,7 @@ class Result:
     @property
     def headline(self) -> str:
         """The cause, in one line."""
+        first = self.failures[0] if self.failures else None
+        if first and (first.assertion or first.sanitizer):
+            return first.gist
         return self.diagnosis.partition("\n")[0]

@@ -4,18 +4,23 @@ import os
 import re
 import shlex
 import signal
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from iree_regress.evaluation.filecheck import REMEDY
-from iree_regress.evaluation.shims import LOG_VARIABLE, write_shims
+from iree_regress.evaluation.shims import LOG_VARIABLE, is_own_build, write_shims
 from iree_regress.evaluation.workspace import Workspace
+from iree_regress.failures.crashes import sanitizer_report
+from iree_regress.failures.failure import ASSERTION
 from iree_regress.failures.output import is_unknown_to_release, messages, raise_if_set_up_failed
 from iree_regress.repro.substitutions import substitute_shell
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
 from iree_regress.system.reads import watching_environment
+from iree_regress.system.safe_text import without_secrets
 
+_LOG_NAME = "shell.log"
 _MARKER = "\x1eiree-regress: next line\n"
 # The reader of its pipe went away; LLVM turns that signal into exit 74.
 _BROKEN_PIPE = (128 + signal.SIGPIPE, 74)
@@ -60,7 +65,7 @@ def run_lines(
 ) -> list[ShellLine]:
     """In one shell, as lit does, so that a variable or a `cd` carries over."""
     expanded = [substitute_shell(command, work.words) for command in commands]
-    log = work.folder / "shell.log"
+    log = work.folder / _LOG_NAME
     script = work.folder / "lines.sh"
     script.write_bytes(os.fsencode(_script(expanded, stop_at_failure)))
     for alone in (False, True):
@@ -137,7 +142,9 @@ def _environment(work: Workspace, log: Path, runs_python: bool) -> dict[str, str
     session = work.session
     shims = session.once(
         ("shims", work.toolchain),
-        lambda: write_shims(session.scratch, work.programs, session.filecheck),
+        lambda: write_shims(
+            session.scratch, work.programs, session.filecheck, copy=is_own_build(work.toolchain)
+        ),
     )
     env = {
         "PATH": os.pathsep.join([str(shims), *os.get_exec_path()]),
@@ -174,9 +181,14 @@ def _line(
     for code, name in [*killed, *((str(code), "a command") for code in of_each)]:
         if int(code) - 128 in process.OUTSIDE_SIGNALS and not script.timed_out:
             raise process.killed_from_outside(f"{name} of {place}", int(code) - 128)
+    said = [(name, _take_copy(work, pid)) for pid, name in map(str.split, events.get("copy", []))]
     # Under `not`, a fault of the machine would pass for the failure that is wanted.
     if not timed_out and (status or re.search(r"\bnot\s", command)):
-        raise_if_set_up_failed(output, f"a command of {place}", work.input_size)
+        for text in (output, *(text for _, text in said)):
+            raise_if_set_up_failed(text, f"a command of {place}", work.input_size)
+    for name, text in said:
+        if not timed_out and sanitizer_report(text):
+            return ShellLine(command, process.Finished(-signal.SIGABRT, text, False, 0.0), name)
     culprit = ""
     if status and not timed_out:
         failed = [(name, int(code)) for name, code in map(str.split, events.get("failed", []))]
@@ -184,12 +196,26 @@ def _line(
         culprit, status = max(failed, key=lambda pair: pair[1] > 128, default=("", status))
         if culprit and status - 128 in process.CRASH_SIGNALS:
             status = 128 - status
+            # With `2>&1 | FileCheck`, the line's own output has lost the assertion and the stack.
+            copies = (text for name, text in said if name == culprit and ASSERTION.search(text))
+            output = next(copies, output)
     return ShellLine(
         command,
         process.Finished(status, output, timed_out, 0.0),
         culprit,
         events.get("absent", [""])[0],
     )
+
+
+def _take_copy(work: Workspace, pid: str) -> str:
+    """The two ends of what a shim's program said."""
+    path = work.folder / f"{_LOG_NAME}.{pid}"
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        start = file.read(process.OUTPUT_KEPT)
+        file.seek(max(file.tell(), path.stat().st_size - process.OUTPUT_KEPT))
+        path.unlink()
+        return without_secrets((start + file.read()).decode(errors="replace"))
+    return ""
 
 
 def _to_paste(work: Workspace, earlier: list[str], command: str) -> str:

@@ -15,6 +15,7 @@ from iree_regress.evaluation.python_filecheck import NO_VERDICT
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
 from iree_regress.toolchain.programs import Programs
+from iree_regress.toolchain.toolchain import Toolchain
 
 LOG_VARIABLE = "IREE_REGRESS_SHIM_LOG"
 
@@ -44,9 +45,15 @@ case $status in {_KILLED}) echo "killed $status ${{1##*/}}" {_LOG}; esac
 """
 
 
-def write_shims(parent: Path, programs: Programs, filecheck: FileCheck) -> Path:
+def is_own_build(toolchain: Toolchain) -> bool:
+    """Unlike a published wheel, it may have assertions, sanitizers and symbols."""
+    return not (toolchain.identity and toolchain.version.published)
+
+
+def write_shims(parent: Path, programs: Programs, filecheck: FileCheck, *, copy: bool) -> Path:
+    """With `copy`, what each program says is kept, wherever its line sends that."""
     scripts = {name: _absent(name) for name in _IREE_PROGRAMS}
-    scripts |= {name: _logged(name, path) for name, path in programs.paths.items()}
+    scripts |= {name: _logged(name, path, copy) for name, path in programs.paths.items()}
     scripts["not"] = _NOT
     folder = Path(tempfile.mkdtemp(dir=parent))
     if not filecheck.is_llvm:
@@ -67,13 +74,25 @@ def write_shims(parent: Path, programs: Programs, filecheck: FileCheck) -> Path:
     return folder
 
 
-def _logged(name: str, path: Path) -> str:
+def _logged(name: str, path: Path, copy: bool) -> str:
+    command = f'{shlex.quote(str(path))} "$@"'
     return f"""
-{shlex.quote(str(path))} "$@"; status=$?
+{_copying(name, command) if copy else f"{command}; status=$?"}
 case $status in {_KILLED}) echo "killed $status" {shlex.quote(name)} {_LOG}; esac
 if [ $status -gt 128 ]; then wanted=$IREE_REGRESS_MAY_CRASH; else wanted=$IREE_REGRESS_MAY_FAIL; fi
 [ $status -eq 0 ] || [ -n "$wanted" ] || echo "failed" {shlex.quote(name)} $status {_LOG}
 exit $status
+"""
+
+
+def _copying(name: str, command: str) -> str:
+    """Where both streams go to one place they share the pipe, which keeps their order."""
+    tee = f'tee "${LOG_VARIABLE}.$$"'
+    return f"""
+echo "copy $$" {shlex.quote(name)} {_LOG}
+exec 8>&1; both=; [ /dev/stdout -ef /dev/stderr ] && both=1
+status=$({{ {{ [ -n "$both" ] && exec 8>&1; {command} 2>&1 >&8 8>&- 9>&-; echo $? >&9; }} \\
+  | {tee} >&2; }} 9>&1)
 """
 
 

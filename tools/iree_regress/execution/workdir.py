@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from iree_regress.failures.output import raise_if_set_up_failed
+from iree_regress.failures.output import raise_if_set_up_failed, with_sanitizers_heeded
 from iree_regress.system import process
 from iree_regress.system.shared_state import SharedState
 from iree_regress.toolchain.programs import Programs
@@ -47,7 +47,7 @@ class Workdir:
             )
         if not finished.ok:
             raise_if_set_up_failed(finished.output, Path(argv[0]).name, self.input_size)
-        return finished
+        return with_sanitizers_heeded(finished)
 
     def run_patiently(
         self,

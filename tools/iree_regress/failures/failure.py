@@ -8,6 +8,8 @@ DIAGNOSIS_LIMIT = 4000
 EMULATED = "note: seen on the MI300 emulator, not on a GPU"
 RACE = "note: a race: the values depend on the order in which the waves run"
 
+ASSERTION = re.compile(r"Assertion (?:`.*' failed\.|failed: .*)|UNREACHABLE executed.*")
+"""As glibc prints it, as other C libraries do, and llvm_unreachable."""
 _OP = re.compile(r"'(\w+\.[\w.]+)' op |operation '(\w+\.[\w.]+)'")
 
 
@@ -106,6 +108,10 @@ class Failure:
     """The one that failed."""
     signal: str = ""
     """The one that it died of."""
+    sanitizer: str = ""
+    """The one that reported a bug in it, which is a crash however the program then ends."""
+    stack: tuple[str, ...] = ()
+    """The innermost frames of a crash. They depend on the build, so no diagnosis has them."""
     timeout: float = 0.0
     """The seconds after which it was ended, if it ran out of time."""
     failing_pass: str = ""
@@ -116,6 +122,8 @@ class Failure:
     """The release does not know the flag, syntax or op, so this says nothing of the bug."""
     described: bool = False
     """A BUG line matches it."""
+    quoted: bool | None = None
+    """Whether a BUG line quotes its assertion. None unless it has one, and some line quotes one."""
     emulated: bool = False
     race: bool = False
     command: str = ""
@@ -136,6 +144,18 @@ class Failure:
         return found[1] or found[2] if found else ""
 
     @property
+    def assertion(self) -> str:
+        """The one that it died of. Only a build with assertions has any, and no release does."""
+        crashed = self.signal or self.sanitizer
+        return self.messages[0] if crashed and ASSERTION.match("".join(self.messages[:1])) else ""
+
+    @property
+    def gist(self) -> str:
+        """The headline, with what an assertion or a sanitizer says."""
+        said = self.messages[:1] if self.assertion or self.sanitizer else ()
+        return ": ".join([self.headline, *said])
+
+    @property
     def headline(self) -> str:
         """The cause, in one line."""
         return self._lines()[0]
@@ -154,9 +174,10 @@ class Failure:
             return [f"{self.subject}{name}: {self.mismatch}"]
         if self.timeout:
             return [f"{self.program} timed out after {self.timeout:g} s{place}"]
-        if self.signal:
+        if self.signal or self.sanitizer:
             # The signal differs between runs of one wild access, so it stays off the first line.
-            return [f"{self.program} crashed{place}", *self.messages, f"signal: {self.signal}"]
+            ending = [f"signal: {self.signal}"] if self.signal else []
+            return [f"{self.program} crashed{place}", *self.messages, *ending]
         first, *rest = self.messages or (str(self.outcome),)
         if self.stage is Stage.RUN_LINE:
             first = f"{self.subject} failed: {first}"

@@ -30,6 +30,9 @@ class Fingerprint:
     failing_pass: str = ""
     mismatches: dict[str, Mismatch] = field(default_factory=dict, hash=False)
     """By subject."""
+    assertion: str = ""
+    quoted: bool | None = None
+    """As in a Failure."""
 
     @classmethod
     def of(
@@ -48,6 +51,8 @@ class Fingerprint:
             _signature(failures[0]) if failures else "",
             failures[0].failing_pass if failures else "",
             {failure.subject: failure.mismatch for failure in failures if failure.mismatch},
+            failures[0].assertion if failures else "",
+            failures[0].quoted if failures else None,
         )
 
     @property
@@ -56,7 +61,7 @@ class Fingerprint:
         if self.bugs:
             return self.outcome, self.bugs
         # A signature has no numbers, so it cannot tell one RUN line or result from another.
-        return self.outcome, self.signature, self.failing[:1]
+        return self.outcome, self.signature, self.failing[:1], self.assertion
 
     @property
     def cause(self) -> Hashable | None:
@@ -64,7 +69,7 @@ class Fingerprint:
         since all wrong values look alike."""
         if self.outcome in (Outcome.WRONG, Outcome.PASS) or not self.signature:
             return None
-        return self.outcome, self.signature, self.failing_pass
+        return self.outcome, self.signature, self.failing_pass, self.assertion
 
     def fails_no_more_than(self, other: "Fingerprint") -> bool:
         return set(self.failing) <= set(other.failing)
@@ -76,6 +81,9 @@ def as_recorded(now: Fingerprint, recorded: Fingerprint, *, same_setting: bool =
     Other flags, another chip or another device may give one bug other wrong elements, so those
     are compared only in the `same_setting`.
     """
+    if now.assertion:
+        alone = now.fails_no_more_than(recorded) or (now.quoted and len(now.failing) == 1)
+        return bool(alone) and _asserts_for(now, recorded)
     return (
         (now.outcome, now.reproduced) == (recorded.outcome, recorded.reproduced)
         and now.fails_no_more_than(recorded)
@@ -90,6 +98,10 @@ def as_recorded(now: Fingerprint, recorded: Fingerprint, *, same_setting: bool =
 
 def same_bug(found: Fingerprint, example: Fingerprint) -> bool:
     """Across releases and builds, where the passes, the sizes and the wrong elements all vary."""
+    if found.assertion:
+        return _asserts_for(found, example)
+    if example.assertion and (example.quoted or found.outcome is example.outcome):
+        return _asserts_for(example, found)
     if example.bugs:
         return found.outcome is example.outcome and bool({*found.bugs} & {*example.bugs})
     return replace(found, bugs=()).bug == example.bug
@@ -98,6 +110,8 @@ def same_bug(found: Fingerprint, example: Fingerprint) -> bool:
 def same_under_reduction(candidate: Failure, original: Failure) -> bool:
     """In a smaller program, whose values have other positions, sizes and elements."""
     if (candidate.outcome, candidate.stage) != (original.outcome, original.stage):
+        return False
+    if (candidate.assertion, candidate.sanitizer) != (original.assertion, original.sanitizer):
         return False
     if candidate.mismatch and original.mismatch:
         return _kind(candidate.mismatch) is _kind(original.mismatch)
@@ -118,6 +132,22 @@ def same_pass(one: str, other: str) -> bool:
         return re.sub(r"^iree|(pass|base)+$", "", re.sub(r"[\W_]", "", name.lower()))
 
     return stem(one) == stem(other)
+
+
+def _asserts_for(aborted: Fingerprint, other: Fingerprint) -> bool:
+    """Whether an assertion is the bug of `other`. A build stops at one where a release goes on to
+    an error, a segfault or wrong values."""
+    if aborted.quoted and other.bugs:
+        return True
+    if other.assertion:
+        return (aborted.assertion, aborted.failing[:1]) == (other.assertion, other.failing[:1])
+    if aborted.quoted is False or aborted.failing[:1] != other.failing[:1]:
+        return False
+    if other.outcome not in (aborted.outcome, Outcome.ERROR):
+        return False
+    if aborted.failing_pass and other.failing_pass:
+        return aborted.failing_pass == other.failing_pass
+    return bool({*aborted.bugs} & {*other.bugs}) or aborted.signature == other.signature
 
 
 def _kind(mismatch: Mismatch) -> Difference:
@@ -146,8 +176,13 @@ def _error(mismatch: Mismatch) -> float:
     return math.hypot((actual - expected).real, (actual - expected).imag)
 
 
+def _is_a_signal(failure: Failure) -> bool:
+    """One that a sanitizer caught, and that ends a build without it too."""
+    return bool(re.search(r": (?:SEGV|BUS|FPE|ILL|ABRT|stack-overflow)$", failure.messages[0]))
+
+
 def _signature(failure: Failure) -> str:
-    line = failure.headline
+    line = failure.gist if failure.sanitizer and not _is_a_signal(failure) else failure.headline
     if mismatch := failure.mismatch:
         line = line.removesuffix(str(mismatch)) + mismatch.summary
     line = re.sub(r"[^\s'\"`(]*/[^\s'\"`)]+", "PATH", line[:300])

@@ -3,14 +3,17 @@
 import re
 import signal
 from collections.abc import Iterator
+from dataclasses import replace
 
-from iree_regress.failures.failure import Failure, Outcome, Stage
+from iree_regress.failures.crashes import sanitizer_report, stack_in
+from iree_regress.failures.failure import ASSERTION, Failure, Outcome, Stage
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
 from iree_regress.system.process_watch import only_absurd_allocations_fail
 
 _MOST_MESSAGES = 100
 _LINE_LIMIT = 600
+_ASSERTION_LIMIT = 2000
 _LINES_AT_EACH_END = 30_000
 
 _SET_UP_TROUBLE = re.compile(
@@ -21,7 +24,17 @@ _SET_UP_TROUBLE = re.compile(
     r"|error while loading shared libraries|fork: .*Resource temporarily unavailable"
     r"|RESOURCE_EXHAUSTED; (?:libc|system) allocator failed"
     r"|cannot map zero-fill pages|failed to map segment|pthread_create failed"
+    r"|LeakSanitizer has encountered a fatal error|ThreadSanitizer: unexpected memory mapping"
+    r"|Shadow memory range interleaves|ASan runtime does not come first|ReserveShadowMemoryRange"
 )
+# A part that was not built, or not installed. Every commit would fail alike.
+_LACK_IN_BUILD = re.compile(
+    r"^(?:error: )?(?:required embedded linker tool .* not found|unable to find iree-lld"
+    r"|IREE was not built with support for LLD|cannot find ROCM bitcode files"
+    r"|consteval requested device .* not registered)"
+    r"|no driver 'local-(?:task|sync)' registered"
+)
+_MAY_BE_A_LACK = re.compile(r"linker tool|iree-lld|for LLD|bitcode files|registered")
 _OUT_OF_MEMORY = re.compile(r"std::bad_alloc|LLVM ERROR: out of memory")
 # The compiler starts its linker through a shell, and prints the status as `system` returns it.
 _LINKER_STATUS = re.compile(r"^Linking failed; .* exit code (-?\d+)", re.MULTILINE)
@@ -41,6 +54,7 @@ _ERROR_PLACE = re.compile(r"^(.{1,4096}?:\d+):\d+: error: ", re.MULTILINE)
 _DUMP_BANNER = re.compile(r"// -----// IR Dump (?:Before|After) ")
 _NOISE = re.compile(
     r"\s*#?\d+\s.*0x[0-9a-f]{6,}|Stack dump|0\.\tProgram arguments|Please report issues"
+    r"|=+$|\w+Sanitizer:DEADLYSIGNAL"
     r"|PLEASE submit|note: (?:see current operation|called from|diagnostic emitted)"
     r"|note: (?:scanning from here|possible intended match here)"
     r"|.*line \d+: +\d+ (?:Segmentation|Abort|Illegal|Trace|Bus|Floating)"
@@ -57,12 +71,29 @@ def failure_of(stage: Stage, program: str, finished: process.Finished, timeout: 
     said = tuple(messages(finished.output)[:_MOST_MESSAGES])
     if finished.timed_out:
         return Failure(Outcome.HANG, stage, program=program, timeout=timeout)
+    if report := sanitizer_report(finished.output):
+        said = (report.summary, *messages(finished.output[: report.start])[:_MOST_MESSAGES])
+        stack = stack_in(finished.output[report.start :])
+        return Failure(
+            Outcome.CRASH, stage, said, program=program, sanitizer=report.sanitizer, stack=stack
+        )
     if finished.crashed:
-        name = signal.Signals(-finished.status).name
-        return Failure(Outcome.CRASH, stage, said, program=program, signal=name)
+        name, stack = signal.Signals(-finished.status).name, stack_in(finished.output)
+        if asserted := _assertion_in(finished.output):
+            assertion, place = asserted
+            said, stack = (assertion, *(m for m in said if m != assertion)), (*place, *stack)
+        return Failure(Outcome.CRASH, stage, said, program=program, signal=name, stack=stack)
     said = said or (f"{program} exited with status {finished.status} and no message",)
     locations = tuple(dict.fromkeys(_error_places(finished.output)))[:_MOST_MESSAGES]
     return Failure(Outcome.ERROR, stage, said, program=program, locations=locations)
+
+
+def with_sanitizers_heeded(finished: process.Finished) -> process.Finished:
+    """A sanitizer exits with a plain status, or lets the program go on. Its report is a crash, as
+    if it had been told to abort."""
+    if finished.timed_out or finished.crashed or not sanitizer_report(finished.output):
+        return finished
+    return replace(finished, status=-signal.SIGABRT)
 
 
 def raise_if_set_up_failed(output: str, program: str, input_size: int | None = None) -> None:
@@ -74,6 +105,9 @@ def raise_if_set_up_failed(output: str, program: str, input_size: int | None = N
             # One crash prints the C library's memory, with every error text in it.
             if ours and line.isprintable():
                 raise Fault(f"{program} failed because of this machine, not IREE: {line}")
+    if _MAY_BE_A_LACK.search(output):
+        for line in filter(_LACK_IN_BUILD.search, messages(output)):
+            raise Fault(f"{program} failed because this build of IREE lacks a part: {line}")
     if (link := _LINKER_STATUS.search(output)) and int(link[1]) in _LINKER_TROUBLE:
         command = output[link.end() :].lstrip(":\n").partition("\n")[0].partition(" -")[0]
         raise Fault(f"the linker of {program} {_LINKER_TROUBLE[int(link[1])]}: {command[:300]}")
@@ -98,6 +132,26 @@ def messages(output: str) -> list[str]:
     return sorted(lines[first:] + lines[:first], key=lambda line: line.startswith("warning: "))
 
 
+def _assertion_in(output: str) -> tuple[str, tuple[str, ...]] | None:
+    """The one that failed, and its FILE:LINE if the output has that. It may follow a dump of IR,
+    and stand after the name of a function that fills pages."""
+    for line in reversed(output.splitlines()[-_LINES_AT_EACH_END:]):
+        if found := _asserted(line):
+            place = re.search(r"([\w.+-]{1,200}:\d+)[:!]", line[:5000])
+            return found, (place[1],) if place else ()
+    return None
+
+
+def _asserted(line: str) -> str:
+    """Without the file and the line, which move with every commit."""
+    start = max(line.find("Assertion "), line.find("UNREACHABLE executed"))
+    is_source = line.lstrip().startswith("//")
+    if start < 0 or is_source or not (found := ASSERTION.match(line, start)):
+        return ""
+    place = r" at \S+:\d+!$|, function .*, file .*| \(\S+: \w+: \d+\)$"
+    return re.sub(place, "", found[0][:_ASSERTION_LIMIT])
+
+
 def _error_places(output: str) -> Iterator[str]:
     return (place.rpartition("/")[2] for place in _ERROR_PLACE.findall(output))
 
@@ -111,6 +165,9 @@ def _message_lines(output: str) -> Iterator[str]:
     del lines[_LINES_AT_EACH_END:-_LINES_AT_EACH_END]
     in_dump = False
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        if assertion := _asserted(line):
+            yield assertion
+            continue
         line = line[: 4 * _LINE_LIMIT]
         if _DUMP_BANNER.match(line):
             in_dump = True

@@ -173,6 +173,8 @@ class _Line(msgspec.Struct, omit_defaults=True):
     signature: str = ""
     failing_pass: str = ""
     mismatches: dict[str, Mismatch] = {}
+    assertion: str = ""
+    quoted: bool | None = None
     diagnosis: str = ""
     outdated: bool = False
     iree: tuple[str, ...] = ()
@@ -264,6 +266,8 @@ def _entry(line: _Line, version: Version) -> Entry:
         line.signature,
         line.failing_pass,
         line.mismatches,
+        line.assertion,
+        line.quoted,
     )
     ran_on = line.ran_on or (format_1.ran_on(line.target, line.chip) if line.ran else "")
     shared = (line.chip, ran_on, line.not_run, line.diagnosis, line.outdated)

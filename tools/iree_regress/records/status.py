@@ -211,7 +211,9 @@ def _assess_first_execution(
 def _assess_failure(result: Result, near: Sequence[Entry]) -> Assessment:
     for entry in near:
         if fails_as_recorded(result, entry):
-            return Assessment(result, Status.KNOWN, _recorded(entry), entry)
+            guessed = result.fingerprint.assertion and not result.fingerprint.quoted
+            remark = "; the assertion is taken for that failure" if guessed else ""
+            return Assessment(result, Status.KNOWN, _recorded(entry) + remark, entry)
         unchecked = result.not_run and entry.outcome.needs_device
         if unchecked and result.fingerprint.fails_no_more_than(entry.fingerprint):
             return Assessment(result, Status.KNOWN, f"{_recorded(entry)}, as far as checked", entry)

@@ -1,7 +1,8 @@
 """How a BUG or EXPECT line describes a failure."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from typing import Self
 
 from iree_regress.failures.failure import Failure, Outcome
@@ -53,3 +54,33 @@ class Symptom:
 
     def __str__(self) -> str:
         return f"{self.outcome}: {self.pattern}" if self.pattern else str(self.outcome)
+
+
+def bugs_shown(bugs: Mapping[int, Symptom], failure: Failure) -> list[int]:
+    """The numbers of the BUG lines that describe a failure.
+
+    Where they quote an assertion, no other assertion is the bug. Where they quote none, the error
+    that a release reports may be followed by one. EXPECT lines get no such leave.
+    """
+    if not failure.assertion:
+        return [number for number, bug in bugs.items() if bug.matches(failure)]
+    if (quoted := is_quoted(bugs.values(), failure)) is not None:
+        return [n for n, bug in bugs.items() if quoted and is_quoted([bug], failure)]
+    said = failure.messages[1:]
+    error = replace(failure, outcome=Outcome.ERROR, signal="", messages=said or ("",))
+    return [
+        number
+        for number, bug in bugs.items()
+        if bug.matches(failure) or (bug.pattern and bug.matches(error))
+    ]
+
+
+def is_quoted(bugs: Collection[Symptom], failure: Failure) -> bool | None:
+    """Whether a BUG line quotes the failure's assertion. None if there is none on either side."""
+    if not failure.assertion:
+        return None
+    patterns = [bug.pattern for bug in bugs if bug.outcome is failure.outcome and bug.pattern]
+    if any(compile_pattern(pattern).search(failure.assertion) for pattern in patterns):
+        return True
+    quoting = [bug for bug in bugs if re.search(r"\bAssertion\b|UNREACHABLE", bug.pattern)]
+    return any(bug.matches(failure) for bug in quoting) if quoting else None

@@ -8,7 +8,7 @@ from pathlib import Path
 from iree_regress.failures.failure import Failure, Outcome, Stage
 from iree_regress.repro.conditions import MACHINE_FEATURES, Context, truths
 from iree_regress.repro.directives import Directive, Limit, comma_list, exclusion, families
-from iree_regress.repro.patterns import Symptom
+from iree_regress.repro.patterns import Symptom, bugs_shown
 from iree_regress.repro.repro import Repro
 from iree_regress.repro.respellings import Respelling
 from iree_regress.system.faults import Fault
@@ -57,7 +57,7 @@ class Recipe:
 
     def describes(self, failure: Failure) -> bool:
         """Whether a BUG line does."""
-        return any(symptom.matches(failure) for symptom in self.bugs.values())
+        return bool(bugs_shown(self.bugs, failure))
 
     @property
     def concerns_run_time(self) -> bool:

@@ -16,7 +16,10 @@ def headline(row: Row) -> str:
     if row.status is Status.SKIPPED:
         remark = row.reason
     elif result.outcome.is_failure:
-        remark = f"{result.outcome}{'' if result.reproduced else ', not the described bug'}"
+        asserted = result.fingerprint.assertion
+        described = result.reproduced or (asserted and row.status is Status.KNOWN)
+        remark = f"{result.outcome}{' in an assertion' * bool(asserted)}"
+        remark += "" if described else ", not the described bug"
         remark += ", on its first execution" * row.first_execution
     elif row.status is Status.STALE:
         remark = result.outcome
@@ -33,6 +36,8 @@ def details(row: Row) -> list[str]:
     """The cause, the commands that show it, and what to do next."""
     result = row.result
     lines = [f"{row.label}: {row.reason}", *result.diagnosis.splitlines()[:_CAUSE_LINES]]
+    if stack := result.failures[0].stack if result.failures else ():
+        lines += ["stack:", *(f"  {frame}" for frame in stack)]
     if result.commands:
         lines += ["reproduce:", *(f"  {command}" for command in result.commands)]
     if result.kept:
