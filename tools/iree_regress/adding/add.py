@@ -222,7 +222,7 @@ class Addition:
     ) -> None:
         for line in [*messages.history(record), *(f"wrote {shown_path(path)}" for path in written)]:
             self.say(line)
-        if not draft.reference and draft.tool != "iree-opt" and not self.guesses.own.is_plain_test:
+        if not draft.reference and not (draft.is_plain_test or self.guesses.own.is_plain_test):
             kind = "is called, but no values are compared" if draft.call else "is compile-only"
             self.say(f"It {kind}: {self.references.why_none(draft)}.")
         if draft.reference and draft.reference.origin:

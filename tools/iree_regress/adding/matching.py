@@ -62,7 +62,7 @@ def match(
 
 
 def _by_message(reported: ReportedFailure, result: Result) -> Symptom | None:
-    if result.outcome is Outcome.WRONG or not reported.messages:
+    if result.outcome is Outcome.WRONG or not (reported.messages or reported.text):
         return None
     failure = result.failures[0]
     outcome = Outcome.ERROR if result.outcome is Outcome.UNSUPPORTED else result.outcome

@@ -128,7 +128,7 @@ def _not_tried(
     for command in guesses.commands:
         yield from (f"the flag {flag}: --flag gives it" for flag in command.refused)
         lacking = (name for name in command.backends if name not in (*FAMILIES, "vmvx"))
-        yield from (f"the target {name}" for name in lacking)
+        yield from (f"a run on {name}, for which there is no target" for name in lacking)
     yield from (f"the flag {flag} on releases that lack it" for flag in search.dropped_flags)
     yield from guesses.own.left_out
     yield from guesses.missing

@@ -99,7 +99,7 @@ class BugSearch:
     def without_needless_flags(self, found: Reproduction) -> Reproduction:
         """Each flag that the failure does not need would only keep releases from taking part."""
         draft = found.setup.draft
-        if draft.tool == "iree-opt" and len(draft.flags) == 1:
+        if draft.has_own_target or (draft.is_plain_test and len(draft.flags) == 1):
             return found
 
         def still_fails(simpler: ReproDraft) -> bool:
@@ -148,7 +148,7 @@ class BugSearch:
 
 def _taken_by(toolchain: Toolchain, draft: ReproDraft) -> tuple[str, ...]:
     """A flag or a value that this release lacks cannot be what makes it fail."""
-    if draft.tool == "iree-opt":
+    if draft.is_plain_test:
         return draft.flags
     respelled = {flag for spellings in CHIP_FLAGS.values() for flag in spellings}
     with toolchain.open() as programs:

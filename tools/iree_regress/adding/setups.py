@@ -39,7 +39,7 @@ class Setup:
     """False for a GPU target that the report does not speak of."""
 
     def __str__(self) -> str:
-        where = "with iree-opt" if self.draft.tool == "iree-opt" else f"on {self.target}"
+        where = f"with {self.draft.tool}" if self.draft.is_plain_test else f"on {self.target}"
         inputs = "made-up inputs" if self.call and self.call.is_made_up else "the report's inputs"
         called = [f"(called with {inputs})"] * bool(self.draft.call)
         return " ".join([self.origin, where, *self.draft.flags, *called])
@@ -66,7 +66,7 @@ def setups_for(guesses: Guesses, overrides: Overrides) -> list[Setup]:
                 command = replace(command, backends=(*command.backends, "cpu"))
             for variant, (draft, target) in enumerate(_variants(base, command, overrides)):
                 rank = (candidate.kind, place + order + variant)
-                is_reported = any_target or command.backends or target.family in ("cpu", "none")
+                is_reported = any_target or target.family in ("cpu", "none", *command.backends)
                 setup = Setup(candidate.origin, draft, target, call, bool(is_reported))
                 ranked.append((rank, setup))
     unique = {str(setup): setup for _, setup in sorted(ranked, key=lambda pair: pair[0])}
@@ -86,7 +86,7 @@ def with_call(setup: Setup) -> Setup:
 
 def can_run(draft: ReproDraft) -> bool:
     """Whether its flags give a module that any machine can execute."""
-    return draft.tool != "iree-opt" and not any(map(_NO_MODULE_TO_RUN.match, draft.flags))
+    return not draft.is_plain_test and not any(map(_NO_MODULE_TO_RUN.match, draft.flags))
 
 
 def targets_of(command: CompileCommand, overrides: Overrides) -> list[Target]:
@@ -124,7 +124,7 @@ def _base_draft(
 def _variants(
     base: ReproDraft, command: CompileCommand, overrides: Overrides
 ) -> Iterator[tuple[ReproDraft, Target]]:
-    """For each target the portable form, and then the form with the reported chip."""
+    """For each target the portable form, then the one with the reported chip, then as written."""
     draft = replace(base, tool=command.tool, devices=max(base.devices, command.devices))
     if command.tool == "iree-opt":
         yield replace(draft, flags=command.flags), NO_TARGET
@@ -142,6 +142,19 @@ def _variants(
     for target in targets:
         if tuned := _tuning(command, target):
             yield replace(draft, flags=tuple(dict.fromkeys((*portable, *tuned)))), target
+    if command.target_flags and _has_no_target(command) and not base.inherited.directives:
+        flags = (*command.target_flags, *portable)
+        yield replace(draft, flags=flags, has_own_target=True, bugs=()), NO_TARGET
+
+
+def _has_no_target(command: CompileCommand) -> bool:
+    """Without a chip, IREE assumes a far weaker Vulkan or CUDA device than any target here."""
+    for name in command.backends:
+        if name not in (*FAMILIES, "vmvx"):
+            return True
+        if name in ("rocm", "cuda", "vulkan") and command.chip not in FAMILIES[name].chips:
+            return name != "rocm" or bool(command.chip)
+    return False
 
 
 def _tuning(command: CompileCommand, target: Target) -> list[str]:

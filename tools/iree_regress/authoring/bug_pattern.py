@@ -61,9 +61,11 @@ def _place(failure: Failure) -> str:
         return running[-1]
     if failure.failing_pass:
         return f"in pass {failure.failing_pass}"
-    if failure.stage is Stage.COMPILE:
-        errors = (line for line in failure.messages if line.startswith("error: "))
-        return next((line for line in errors if not is_generic(line)), "")
+    errors = (line for line in failure.messages if line.startswith("error: "))
+    if error := next((line for line in errors if not is_generic(line)), ""):
+        return error
+    if failure.stage is Stage.COMPILE or failure.program == "iree-compile":
+        return ""
     return f"{failure.program} {'timed out' if failure.timeout else 'crashed'}"
 
 

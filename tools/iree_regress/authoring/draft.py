@@ -58,6 +58,14 @@ class ReproDraft:
     files: dict[str, Path] = field(default_factory=dict)
     """Those that the inherited directives name, by their paths from the repro's folder."""
 
+    has_own_target: bool = False
+    """Its flags choose a backend or a chip for which there is no target."""
+
+    @property
+    def is_plain_test(self) -> bool:
+        """It is only a RUN line with its command, and has no target."""
+        return self.tool == "iree-opt" or self.has_own_target
+
     def header(self) -> Header:
         header = Header(tuple(f"// {line}" for line in (self.summary, *self.notes)), ())
         settled = {line.name for line in self.inherited.directives} & _GIVEN_ONCE
@@ -95,8 +103,8 @@ class ReproDraft:
         yield "ISSUE", self.issue
         yield from (("BUG", str(bug)) for bug in self.bugs)
         yield "TIMEOUT", f"{self.timeout:g}" if self.timeout else ""
-        if self.tool == "iree-opt":
-            yield "RUN", f"iree-opt %s -o %t {shlex.join(self.flags)}".rstrip()
+        if self.is_plain_test:
+            yield "RUN", f"{self.tool} %s -o %t {shlex.join(self.flags)}".rstrip()
             return
         yield "TARGETS", ", ".join(self.families)
         yield "DEVICES", str(self.devices) if self.devices > 1 else ""

@@ -142,6 +142,7 @@ def test_a_frontends_opt_command_is_tried_with_iree_opt_and_then_iree_compile():
         ("### Version information\n\nWorks in 3.1.0 but fails in 3.2.0", "3.2.0"),
         ("### Version information\n\nGood: 3.1.0\nBad: 3.2.0", "3.2.0"),
         ("IREE 3.1.0 is fine; it is broken since 3.2.0.", "3.2.0"),
+        ("issue not present with IREE compiler version 3.4.0rc20250325", "not given"),
         ("This does not work with IREE 3.2.0.", "3.2.0"),
         ("It is not fixed in IREE 3.2.0.", "3.2.0"),
         ("Fixed by https://github.com/iree-org/iree/commit/5a2dd56", "not given"),
@@ -355,3 +356,33 @@ def test_a_version_from_long_after_the_report_is_not_the_reported_one():
     later = texts("Closing, as I tried IREE 3.6.0.")
     assert str(find_version(later, date(2025, 1, 20))) == "not given"
     assert str(find_version(later, date(2025, 8, 1))) == "3.6.0"
+
+
+def test_a_message_counts_where_the_report_quotes_it_without_its_label():
+    reported = find_failure("failed to legalize operation 'a.b' for f16", texts("See below."))
+    found = match(reported, result("error", "error: failed to legalize operation 'a.b'"))
+    assert found.evidence is Evidence.QUOTED
+
+
+def test_an_mlir_opt_command_is_tried_with_iree_opt():
+    first, _ = find_commands(texts("mlir-opt a.mlir --pass-pipeline='builtin.module(cse)'"))
+    assert (first.tool, first.flags) == ("iree-opt", ("--pass-pipeline=builtin.module(cse)",))
+
+
+@pytest.mark.parametrize(
+    ("prose", "backends"),
+    [
+        ("Is this a problem with the vmvx backend?", [(), ("vmvx",)]),
+        ("It works on vmvx, but fails on Vulkan.", [(), ("vulkan",)]),
+        ("On CUDA it is fine.", [()]),
+    ],
+)
+def test_a_backend_that_only_the_prose_names_is_tried_too(prose, backends):
+    assert [command.backends for command in find_commands(texts(prose))] == backends
+
+
+def test_a_crash_of_iree_opt_is_pinned_to_its_message():
+    crash = result("crash", "iree-opt crashed\nerror: no conversion to bytes here", "RUN 1")
+    assert str(match(find_failure("", texts("It segfaults.")), crash).symptom) == (
+        "crash: no conversion to bytes here"
+    )

@@ -10,7 +10,7 @@ from iree_regress.adding import search, search_order
 from iree_regress.toolchain.selection import select_toolchain
 from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version
-from support import AFTER_EMBEDDING_BUG, BEFORE_EMBEDDING_BUG, IDENTITY, WITH_EMBEDDING_BUG
+from support import AFTER_EMBEDDING_BUG, BEFORE_EMBEDDING_BUG, DOUBLE, IDENTITY, WITH_EMBEDDING_BUG
 
 TOO_LARGE = "/home/ada/m.mlir:6:11: error: 'func.func' op exceeded stack allocation limit of 32768 bytes for function. Got 999424 bytes"
 
@@ -189,3 +189,14 @@ def test_the_program_is_reduced_before_it_is_recorded(project):
     )
     text = (project.root / "repros/a.mlir").read_text()
     assert ran.code == 0 and "onnx.Shuffle" in text and "aten.neg" not in text
+
+
+def test_a_command_for_which_there_is_no_target_is_run_as_written(project):
+    error = "<stdin>:1:1: error: missing GPU target in #hal.executable.target"
+    command = "iree-compile m.mlir --iree-hal-target-device=cuda --iree-cuda-target=sm_1"
+    ran = add(project, "-", "--name", "a", stdin=bug_form(DOUBLE, error, command), iree="3.3.0")
+    assert ran.code == 0, ran.text
+    assert directives(project, "a") == [
+        "BUG: check: missing GPU target in",
+        "RUN: iree-compile %s -o %t --iree-hal-target-device=cuda --iree-cuda-target=sm_1",
+    ]

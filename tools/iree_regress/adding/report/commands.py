@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from iree_regress.adding.report.trust import is_safe, without_empty_options
+from iree_regress.adding.report.versions import CLAUSE_END, says_it_works
 from iree_regress.adding.sources.material import ReportText
 from iree_regress.toolchain.releases import BACKEND_FLAG, DEVICE_FLAG
 from iree_regress.toolchain.targets import FAMILIES
 
 _TOOL = re.compile(
-    r"\b(iree-(?:compile|opt|run-mlir|(?:run|benchmark)-module)|torch-mlir-opt)"
+    r"\b(iree-(?:compile|opt|run-mlir|(?:run|benchmark)-module)|(?:torch-)?mlir-opt)"
     r"(?:\.exe)?[\"']?[ \t]+"
 )
 _MOST_COMMANDS = 200
@@ -26,6 +27,7 @@ _ASSIGNMENT = re.compile(
 )
 _VARIABLE = re.compile(r'("?)\$(?:\{(\w+)(?:\[[@*]\])?\}|(\w+))\1')
 _PYTHON_BACKENDS = re.compile(r"target_backends?\s*=\s*\[?[\"']([\w-]+)")
+_NAMED_BACKEND = re.compile(r"(?i)(?:\[|\b(?:on|with|for|the) `?)(vmvx|vulkan|cuda)\b")
 _LOOSE_FLAG = re.compile(r"--iree-[\w-]+(?:=[^\s\"'`]+)?")
 _BACKEND_FLAGS = (BACKEND_FLAG, "--iree-hal-local-target-device-backends")
 _CHIP_FLAG = re.compile(r"--iree-(rocm|hip|cuda|vulkan)-target(-chip|-triple)?|.*-llvm-target-arch")
@@ -49,6 +51,8 @@ class CompileCommand:
     files: tuple[str, ...] = ()
     """The names of its inputs."""
     refused: tuple[str, ...] = ()
+    target_flags: tuple[str, ...] = ()
+    """Those that choose the target, as the report writes them."""
 
     def __str__(self) -> str:
         return shlex.join([self.tool, *self.flags])
@@ -67,15 +71,28 @@ def find_commands(texts: Sequence[ReportText]) -> list[CompileCommand]:
         words = [f"{BACKEND_FLAG}={name}" for name in _PYTHON_BACKENDS.findall(whole)]
         words += [] if commands else _LOOSE_FLAG.findall(whole)
         commands.append(parse_command("iree-compile", words))
+        if not commands[-1].backends and texts and (named := _backend_in_prose(texts[0].content)):
+            commands.append(parse_command("iree-compile", [*words, f"{BACKEND_FLAG}={named}"]))
     return list(dict.fromkeys(commands))
+
+
+def _backend_in_prose(text: str) -> str:
+    """The first that is not tried by default, unless the report says that it works."""
+    for clause in CLAUSE_END.split(text):
+        if (found := _NAMED_BACKEND.search(clause)) and not says_it_works(clause):
+            return FAMILIES[name].backend if (name := found[1].lower()) in FAMILIES else name
+    return ""
 
 
 def parse_command(tool: str, words: Sequence[str]) -> CompileCommand:
     kept: list[str] = []
     refused: list[str] = []
+    target_flags: list[str] = []
     files, backends, devices, chip = [], [], [], ""
     for word in map(without_empty_options, _with_values(words[:_MOST_WORDS])):
         name, _, value = word.partition("=")
+        if name in (DEVICE_FLAG, *_BACKEND_FLAGS) or _CHIP_FLAG.fullmatch(name):
+            target_flags += [word] * is_safe(word, tool)
         if not word.startswith("-"):
             files += re.findall(r"(?<![\w.-])[\w.-]+\.(?:mlir|mlirbc)$", word)
         elif name == DEVICE_FLAG:
@@ -95,6 +112,7 @@ def parse_command(tool: str, words: Sequence[str]) -> CompileCommand:
         min(max(len(devices), 1), 99),
         tuple(files),
         tuple(refused),
+        tuple(target_flags),
     )
 
 

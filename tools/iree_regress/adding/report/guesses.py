@@ -170,7 +170,7 @@ def _commands(texts: Sequence[ReportText], overrides: Overrides) -> list[Compile
         commands = [replace(command, flags=overrides.flags) for command in commands]
         commands = [command for command in commands if command.tool == commands[0].tool]
     if overrides.targets:
-        commands = [replace(command, backends=(), chip="") for command in commands]
+        commands = [replace(command, backends=(), chip="", target_flags=()) for command in commands]
     if overrides.device_count:
         commands = [replace(command, devices=overrides.device_count) for command in commands]
     files: dict[CompileCommand, list[str]] = {}

@@ -27,11 +27,11 @@ _CALLED_BAD = re.compile(
     rf"(?i)\b(?:fail(?:s|ed|ing)?|br(?:oken?|eaks)|crash(?:es)?|hangs|wrong|bad|regress\w{{0,4}})"
     rf"(?: (?:in|on|with|since|at|version|release))*+[\s:`*]++v?{_VERSION}"
 )
-_CLAUSE_END = re.compile(r"(?i)(\n|[.,;]\s|[()]|\b(?:but|while|whereas|however|although|and)\b)")
+CLAUSE_END = re.compile(r"(?i)(\n|[.,;]\s|[()]|\b(?:but|while|whereas|however|although|and)\b)")
 _GOOD = re.compile(
     r"(?i)\b(?:no longer|any ?more|fix(?:ed|es)?|resolved|gone|good|fine|ok(?:ay)?|work(?:s|ed|ing)"
     r"|pass(?:es|ed)|succe\w{1,9}|correctly|compiles"
-    r"|(?:not|n.t|cannot) (?:repro\w{0,6}|happen|occur))\b"
+    r"|(?:not|n.t|cannot) (?:repro\w{0,6}|happen|occur|present|seen?|seeing))\b"
 )
 _NOT_SO = re.compile(
     r"(?i)(?:\bnot|n.t|\bnever|\bno longer|\bstopped) (?:yet |been )?"
@@ -75,18 +75,22 @@ def find_version(texts: Sequence[ReportText], day: date | None = None) -> Report
     return ReportedVersion()
 
 
+def says_it_works(clause: str) -> bool:
+    return bool(_GOOD.search(clause) and not _NOT_SO.search(clause))
+
+
 def _without_good_versions(text: str, day: date | None) -> str:
     """Less each clause that calls a version good or fixed, or names one from long after `day`."""
 
     def is_good(clause: str) -> bool:
         versions = re.findall(_VERSION, clause)
-        days = (day_of(Version.parse(name)) for name in versions if name in COMMITS)
+        days = (day_of(Version.parse(name)) for name in versions)
         if day and any(cut and cut > day + _RELEASE_LAG for cut in days):
             return True
         names_one = versions or (len(clause) < 1000 and re.search(_COMMIT, clause))
-        return bool(names_one and _GOOD.search(clause) and not _NOT_SO.search(clause))
+        return bool(names_one and says_it_works(clause))
 
-    return "".join(clause for clause in _CLAUSE_END.split(text) if not is_good(clause))
+    return "".join(clause for clause in CLAUSE_END.split(text) if not is_good(clause))
 
 
 def find_day(texts: Sequence[ReportText]) -> date | None:
