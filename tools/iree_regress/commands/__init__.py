@@ -27,6 +27,7 @@ COMMANDS = {
     "bisect": "Find the release, nightly and commit that broke or fixed a repro.",
     "add": "Turn an issue, a file or a model into a verified repro.",
     "reduce": "Find the smallest program that fails in the same way.",
+    "export": "Write a repro as a bug report or a lit test for IREE.",
     "report": "Turn result files into HTML and Markdown.",
     "lint": "Check that the corpus is well formed and its records are current.",
     "list": "List the repros and the releases on which they fail.",

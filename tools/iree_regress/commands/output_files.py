@@ -37,13 +37,21 @@ def why_not_writable(path: Path, flag: str) -> str:
     if is_stream(path):
         return ""
     real = Path(os.path.realpath(path))
-    for each in (Path(os.path.abspath(path)), real):
-        if any(p.name == "golden" and p.with_name("repros").is_dir() for p in each.parents):
-            return "golden/ holds only records"
+    if reason := why_not_a_place(path):
+        return reason
     if real.exists() and real.stat().st_size and not _is_earlier_output(real, flag):
         return f"it is not an earlier output of {flag}; name another file, or remove this one"
     if real.suffix.lower() in _REPRO_SUFFIXES:
         return f"a {real.suffix} file is part of a repro, and {flag} needs a file of its own"
+    return ""
+
+
+def why_not_a_place(path: Path) -> str:
+    """Empty if a new file may be written there."""
+    real = Path(os.path.realpath(path))
+    for each in (Path(os.path.abspath(path)), real):
+        if any(p.name == "golden" and p.with_name("repros").is_dir() for p in each.parents):
+            return "golden/ holds only records"
     folder = next(parent for parent in real.parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         return f"{folder} is not a writable folder"

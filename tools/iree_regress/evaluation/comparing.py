@@ -19,13 +19,17 @@ from iree_regress.system.faults import Fault
 
 
 @dataclass(frozen=True)
-class _Compared:
+class Compared:
     """One result, or one argument after the call."""
 
     stage: Stage
     number: int
     expected: Array
     tolerance: tuple[float, float]
+
+    @property
+    def subject(self) -> str:
+        return f"{self.stage} {self.number}"
 
     def among(self, outputs: Outputs) -> Output:
         return (outputs.results if self.stage is Stage.RESULT else outputs.arguments)[self.number]
@@ -94,7 +98,7 @@ def _run_and_compare(
         return Observation(
             (Failure(Outcome.WRONG, Stage.RESULT, mismatch=counts),), ran_on=executor.name
         )
-    if not (compared := list(_values_to_compare(entry, values))):
+    if not (compared := list(values_to_compare(entry, values))):
         raise Fault(f"{work.recipe.reference}: no result and no argument is left to compare")
     read_back = tuple(value.number for value in compared if value.stage is Stage.ARGUMENT)
     call, module = Call(entry, values.arguments, read_back), module_of(work)
@@ -116,7 +120,7 @@ def _run_and_compare(
     if (instructions := runs[0].launch.instructions) is not None:
         work.metrics["instructions"] = instructions
 
-    def failure(value: _Compared, found: Mismatch, outputs: Outputs) -> Failure:
+    def failure(value: Compared, found: Mismatch, outputs: Outputs) -> Failure:
         varies = len(runs) < wanted or any(value.differs_between(runs[0], run) for run in runs[1:])
         ports = entry.results if value.stage is Stage.RESULT else entry.arguments
         return Failure(
@@ -134,15 +138,15 @@ def _run_and_compare(
     return Observation(failures, ran_on=executor.name)
 
 
-def _values_to_compare(entry: EntryPoint, values: Values) -> Iterator[_Compared]:
+def values_to_compare(entry: EntryPoint, values: Values) -> Iterator[Compared]:
     for n, array in enumerate(values.results):
-        yield _Compared(Stage.RESULT, n, array, tolerance_of(values, f"result {n}"))
+        yield Compared(Stage.RESULT, n, array, tolerance_of(values, f"result {n}"))
     for n, array in enumerate(values.arguments):
         if n in values.updated:
             tolerance = tolerance_of(values, f"argument {n}")
-            yield _Compared(Stage.ARGUMENT, n, values.updated[n], tolerance)
+            yield Compared(Stage.ARGUMENT, n, values.updated[n], tolerance)
         elif values.check_arguments and entry.arguments[n].is_buffer:
-            yield _Compared(Stage.ARGUMENT, n, array, EXACT)
+            yield Compared(Stage.ARGUMENT, n, array, EXACT)
 
 
 def _stopped(executor: Executor, reason: Failure | NotRun) -> Observation:

@@ -39,6 +39,8 @@ class Output:
     shape: tuple[int, ...]
     array: Array | None
     """None for a type that numpy lacks."""
+    label: str = ""
+    """What iree-run-module calls the elements of a buffer."""
 
     def read_as(self, name: str) -> Array | None:
         """With that dtype; None if its own type says otherwise."""
@@ -102,7 +104,8 @@ def read_buffer(printed: Printed, declared: str, file: Path | None, *, as_hex: b
         raw = np.array(re.findall(r"[^][\s]+", printed.text), np.float32).astype(dtype)
     if dtype.kind == "b":  # Only the lowest bit of an i1's byte is defined.
         raw = raw.view(np.uint8) & 1
-    return Output(element, printed.shape, raw.reshape(-1).view(dtype).reshape(printed.shape))
+    array = raw.reshape(-1).view(dtype).reshape(printed.shape)
+    return Output(element, printed.shape, array, printed.label)
 
 
 def read_scalar(printed: Printed, port: Port) -> Output:
@@ -112,7 +115,7 @@ def read_scalar(printed: Printed, port: Port) -> Output:
     dtype = BY_ELEMENT.get(element, BY_NAME["int64"]).numpy
     if dtype.kind == "b":
         value = value & 1
-    elif _is_passed_as_bits(port):
+    elif is_passed_as_bits(port):
         value = value.astype(f"u{dtype.itemsize}").view(dtype)
     return Output(element, (), np.asarray(value).astype(dtype))
 
@@ -130,12 +133,12 @@ def scalar_bits(value: Array, port: Port) -> int:
         )
         if dtype.kind in "biu" and not (narrow == value or unsigned):
             raise ValueError(value)
-    if _is_passed_as_bits(port):
+    if is_passed_as_bits(port):
         narrow = narrow.view(f"u{dtype.itemsize}")
     return int(narrow.astype(passed_as).view(f"i{passed_as.itemsize}"))
 
 
-def _is_passed_as_bits(port: Port) -> bool:
+def is_passed_as_bits(port: Port) -> bool:
     """Newer releases pass a narrow float in an integer, where older ones widen it to f32."""
     return port.kind in "iI" and declared_element(port).startswith(("f", "bf"))
 

@@ -31,6 +31,15 @@ class Call:
     read_back: tuple[int, ...] = ()
     """The arguments that are wanted as they are after the call."""
 
+    @property
+    def scalars(self) -> dict[int, int]:
+        """The bits of the arguments that are no buffers, by position."""
+        return {
+            position: buffers.scalar_bits(self.arguments[position], port)
+            for position, port in enumerate(self.entry.arguments)
+            if not port.is_buffer
+        }
+
 
 @dataclass(frozen=True)
 class Outputs:
@@ -86,12 +95,7 @@ def execute(
 def _driver(call: Call | None) -> str:
     if not call:
         return LOAD_ONLY
-    scalars = {
-        position: buffers.scalar_bits(call.arguments[position], port)
-        for position, port in enumerate(call.entry.arguments)
-        if not port.is_buffer
-    }
-    return driver_text(call.entry, scalars, call.read_back)
+    return driver_text(call.entry, call.scalars, call.read_back)
 
 
 def _wanted(work: Workdir, call: Call) -> list[_Wanted]:

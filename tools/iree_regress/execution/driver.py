@@ -5,6 +5,7 @@ not save it. So the driver returns each buffer twice: once to print, once to sav
 the vm dialect, which every release compiles in a few hundredths of a second.
 """
 
+import re
 import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -21,13 +22,20 @@ _FENCE = "!vm.ref<!hal.fence>"
 _TYPES = {"r": _BUFFER, "i": "i32", "I": "i64", "f": "f32", "F": "f64"}
 
 
-def driver_text(entry: EntryPoint, scalars: Mapping[int, int], read_back: Sequence[int]) -> str:
-    """It returns each result and `read_back` argument, and then the buffers among them again.
+def driver_text(
+    entry: EntryPoint,
+    scalars: Mapping[int, int],
+    read_back: Sequence[int],
+    *,
+    module: str = "iree_regress",
+    twice: bool = True,
+) -> str:
+    """It returns each result and `read_back` argument, and if `twice` the buffers again.
 
     `scalars` are the bits of the arguments that are no buffers, by position.
     """
     symbol = f"{entry.module}.{entry.name}".encode()
-    callee = '@"{}"'.format("".join(f"\\{byte:02X}" for byte in symbol))
+    callee = '@"{}"'.format(re.sub(rb"[^\w.$]", lambda m: b"\\%02X" % m[0][0], symbol).decode())
     types = [_TYPES[port.kind] for port in entry.arguments]
     types += [_FENCE] * 2 * entry.takes_fences
     names = [f"%argument{position}" for position in range(len(types))]
@@ -49,20 +57,20 @@ def driver_text(entry: EntryPoint, scalars: Mapping[int, int], read_back: Sequen
             name, type = f"{name}_bits", f"i{type[1:]}"
         returned.append((name, type))
     returned += [(names[position], _BUFFER) for position in read_back]
-    returned += [(name, type) for name, type in returned if type == _BUFFER]
+    returned += [(name, type) for name, type in returned if type == _BUFFER and twice]
     return_types = ", ".join(type for _, type in returned)
     values = f"{', '.join(name for name, _ in returned)} : {return_types}" if returned else ""
     model = 'attributes {iree.reflection = {iree.abi.model = "coarse-fences"}} '
     return "\n".join(
         [
-            "vm.module @iree_regress {",
-            f"vm.import private {callee}({', '.join(typed)}) -> ({result_types})",
-            "vm.export @call",
-            f"vm.func @call({', '.join(parameters)}) -> ({return_types}) "
+            f"vm.module @{module} {{",
+            f"  vm.import private {callee}({', '.join(typed)}) -> ({result_types})",
+            "  vm.export @call",
+            f"  vm.func @call({', '.join(parameters)}) -> ({return_types}) "
             f"{model * entry.takes_fences}{{",
-            *body,
-            f"vm.return {values}",
-            "}\n}\n",
+            *(f"    {line}" for text in body for line in text.splitlines()),
+            f"    vm.return {values}",
+            "  }\n}\n",
         ]
     )
 

@@ -7,13 +7,13 @@ from typing import Self
 
 from iree_regress.failures.failure import Failure, Outcome
 
-_ISLAND = re.compile(r"\{\{(.*?\}*)\}\}")
+ISLAND = re.compile(r"\{\{(.*?\}*)\}\}")
 
 
 def compile_pattern(pattern: str) -> re.Pattern[str]:
     """Literal text with {{regex}} islands. As in FileCheck, a run of blanks matches any other."""
     parts = []
-    for index, piece in enumerate(_ISLAND.split(pattern)):
+    for index, piece in enumerate(ISLAND.split(pattern)):
         if index % 2:
             parts.append(f"(?:{piece})")
         elif "{{" in piece:

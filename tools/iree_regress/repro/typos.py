@@ -21,7 +21,7 @@ _LOOKS_MEANT = {
 _CHECK_SUFFIXES = ("", "-NEXT", "-SAME", "-NOT", "-DAG", "-LABEL", "-EMPTY", "-COUNT-N")
 _NEVER_PROSE = ("BUG", "EXPECT", "RUN", "LIMIT", "XFAIL")
 _FILECHECK_CALL = re.compile(r"\bfilecheck\b((?:[^|;&]|(?<=[<>])&)*)", re.IGNORECASE)
-_CHECK_LINE = re.compile(
+CHECK_LINE = re.compile(
     r"(?<!/)//++\s*+(?P<prefix>[A-Za-z][\w-]*?)"
     r"(?P<suffix>(?:-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+))?(?:\{LITERAL\})?):"
 )
@@ -29,10 +29,10 @@ _CHECK_LINE = re.compile(
 
 def check_prefixes(directives: Sequence[Directive]) -> set[str]:
     """CHECK, and every other prefix that a RUN line names."""
-    return {"CHECK", *_prefixes_in(" ".join(d.value for d in directives if d.name == "RUN"))}
+    return {"CHECK", *prefixes_in(" ".join(d.value for d in directives if d.name == "RUN"))}
 
 
-def _prefixes_in(command: str) -> set[str]:
+def prefixes_in(command: str) -> set[str]:
     lists = re.findall(r"-check-prefix(?:es)?[= ]['\"]?([\w,-]+)", command)
     return {prefix for listed in lists for prefix in listed.split(",") if prefix}
 
@@ -49,10 +49,10 @@ def check_that_checks_are_read(
             return
         arguments = re.sub(r"(?:-input-file[= ]|[<>] *)\S+", "", call)
         if "%s" in arguments or not re.search(r"%[Sp]\b", arguments):
-            read |= _prefixes_in(call) or {"CHECK"}
+            read |= prefixes_in(call) or {"CHECK"}
     named = check_prefixes(directives)
     for number, text in comments:
-        line = _CHECK_LINE.search(text)
+        line = CHECK_LINE.search(text)
         if not line or DIRECTIVE.match(text) or line["prefix"] in read | {"COM"}:
             continue
         prefix, word = line["prefix"], line["prefix"] + line["suffix"]

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from iree_regress.evaluation.evaluate import evaluate
+from iree_regress.evaluation.plan import make_plan
 from iree_regress.evaluation.session import Session
 from iree_regress.records.results_file import JobFault
 from iree_regress.records.status import Assessment, assess
+from iree_regress.reproducer.kept import needs_a_script, with_script
 from iree_regress.running.jobs import Job
 from iree_regress.system.faults import Fault, unexpected
 from iree_regress.system.parallel import in_parallel
@@ -57,7 +59,9 @@ def perform(job: Job, session: Session, *, keep_known: bool = False) -> Assessme
         return replace(assessment, result=replace(result, kept=""))
     files_are_gone = result.commands and not (result.kept and Path(result.kept).is_dir())
     if session.keep_failures and result.cached and files_are_gone:
-        return assess(evaluate(*arguments, fresh=True), job.record)
+        assessment = assess(evaluate(*arguments, fresh=True), job.record)
+    if session.keep_failures and needs_a_script(assessment.result):
+        return replace(assessment, result=with_script(make_plan(*arguments), assessment.result))
     return assessment
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 LIST_LIMIT = 30
 _SPAN_LIMIT = 300
-_LINE_LIMIT = 2000
+LINE_LIMIT = 2000
 
 
 def text(words: str) -> str:
@@ -26,8 +26,13 @@ def code(words: str) -> str:
     return f"<code>{escaped}</code>"
 
 
+def link(url: str) -> str:
+    is_plain = re.fullmatch(r"https?://[\w.~:/?#@!$&+,;=%-]+", url, re.ASCII)
+    return f"<{url}>" if is_plain else code(url)
+
+
 def block(lines: Iterable[str], language: str = "text") -> str:
-    body = "\n".join(_shortened(line, _LINE_LIMIT) for line in lines)
+    body = "\n".join(_shortened(line, LINE_LIMIT) for line in lines)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
     return f"{fence}{language}\n{body}\n{fence}"
 

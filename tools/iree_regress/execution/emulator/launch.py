@@ -24,14 +24,13 @@ class Report:
     """False if no other order of the waves can give other values."""
 
 
-def environment(library: Path, chip: str, order: str, report: Path) -> dict[str, str]:
+def environment(library: Path, chip: str, order: str, report: Path | None = None) -> dict[str, str]:
     """`report` names a file that is not there yet."""
     return {
         "IREE_HIP_DYLIB_PATH": f"file:{library}",
         "IREE_REGRESS_EMULATOR_CHIP": chip,
         "IREE_REGRESS_EMULATOR_ORDER": order,
-        "IREE_REGRESS_EMULATOR_REPORT": str(report.absolute()),
-    }
+    } | ({"IREE_REGRESS_EMULATOR_REPORT": str(report.absolute())} if report else {})
 
 
 def runtime_flags(library: Path) -> list[str]:

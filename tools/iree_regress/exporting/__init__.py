@@ -1,0 +1,1 @@
+"""A repro in IREE's own forms: a bug report, or a lit test."""

@@ -1,0 +1,1 @@
+"""A failure as a folder with a script, which needs IREE's programs and nothing of ours."""
