@@ -249,7 +249,7 @@ def _add_own_directives(guesses: Guesses, file: SourceFile, overrides: Overrides
     if own.bugs and not overrides.error:
         outcomes = tuple(bug.outcome for bug in own.bugs)
         guesses.failure = ReportedFailure(outcomes=outcomes, symptoms=own.bugs)
-    if own.header.opening and own.header.directives:
+    if own.header.opening and (own.header.directives or own.bugs or issues):
         guesses.summary = as_prose(" ".join(line.lstrip("/") for line in own.header.opening))
     if own.value_of("RUN"):  # They are run as they are, and not as a guess made from them.
         guesses.commands = _commands((), overrides)

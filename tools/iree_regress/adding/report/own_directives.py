@@ -63,6 +63,7 @@ def read_own_directives(path: Path, *, trust: bool) -> OwnDirectives:
     own.is_plain_test = repro.plain and bool(own.value_of("RUN"))
     if header.checks and not own.value_of("RUN"):
         own.left_out.append(f"{len(header.checks)} CHECK lines, which no kept RUN line reads")
+        own.header = replace(own.header, checks=())
     folder = path.parent.resolve()
     # Under a name that has no reference beside it, so that only the directives name files.
     named = files_used(replace(repro, path=folder / "\n.mlir", directives=tuple(kept)))
