@@ -91,6 +91,7 @@ def launch(
     order="forward",
     chip="gfx942",
     env=None,
+    prefix=(),
 ):
     """A buffer is an array, or the number of bytes to leave fresh, which come back as dwords."""
     with tempfile.TemporaryDirectory() as name:
@@ -105,7 +106,7 @@ def launch(
         library, report = emulator_library(), folder / "report"
         host = [sys.executable, "-IS", Path(__file__).with_name("hip_host.py"), library, code]
         done = subprocess.run(
-            [*host, str(groups), str(threads), *arrays],
+            [*prefix, *host, str(groups), str(threads), *arrays],
             env=os.environ | environment(library, "gfx942", order, report) | (env or {}),
             capture_output=True,
             text=True,

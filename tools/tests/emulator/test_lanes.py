@@ -155,3 +155,13 @@ def test_an_unknown_instruction_that_is_never_reached_does_no_harm():
     assert (
         run("s_branch 1f\nv_cubeid_f32 v0, v1, v2, v3\n1: v_mov_b32 v1, 7" + STORE_V1).first == 7
     ).all()
+
+
+def test_an_emulator_that_dies_in_a_kernel_has_not_run_it():
+    killed_after_a_second = ["sh", "-c", 'ulimit -t 1 && exec "$@"', "sh"]
+    ran = launch(
+        "1: s_branch 1b",
+        prefix=killed_after_a_second,
+        env={"IREE_REGRESS_EMULATOR_BUDGET": str(10**12)},
+    )
+    assert ran.report.not_run == "the emulator died while running kernel kernel"

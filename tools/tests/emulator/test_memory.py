@@ -359,3 +359,17 @@ def test_atomics_lose_nothing_in_any_order():
         "v_mov_b32 v1, 0\nv_mov_b32 v2, 1.0\nglobal_atomic_add_f32 v1, v2, s[6:7]", groups=20
     )
     assert [np.frombuffer(each, "f4")[0] for each in results] == [20 * 128]
+
+
+def test_float_atomics_differ_between_orders_only_by_rounding():
+    terms = np.random.default_rng(0).random(1024, "f4")
+    body = (
+        OWN_DWORD
+        + "global_load_dword v2, v1, s[4:5]\nv_mov_b32 v1, 0\nglobal_atomic_add_f32 v1, v2, s[6:7]"
+    )
+    sums = {
+        run(body, terms, np.zeros(1, "f4"), groups=8, threads=128, order=order).second[0]
+        for order in ORDERS
+    }
+    assert len(sums) > 1
+    np.testing.assert_allclose([*sums], terms.sum(dtype="f8"), rtol=1e-5)

@@ -5,7 +5,14 @@ from pathlib import Path
 
 CHIPS = ("gfx940", "gfx942")
 # The orders in which waves can run, the default first. native/scheduler.cpp describes them.
-ORDERS: tuple[str, ...] = ("forward", "reverse", "lockstep", "drifting-1", "drifting-2", "drifting-3")
+ORDERS: tuple[str, ...] = (
+    "forward",
+    "reverse",
+    "lockstep",
+    "drifting-1",
+    "drifting-2",
+    "drifting-3",
+)
 
 
 @dataclass(frozen=True)

@@ -132,13 +132,10 @@ def _system_compilers() -> list[list[str]]:
 
 
 def _compile(compiler: Sequence[str], library: Path) -> str:
-    # As one unit, since most of a small file's time would go to the standard headers.
-    unit = library.with_name("emulator.cpp")
-    unit.write_text("".join(f'#include "{path.name}"\n' for path in sorted(SOURCES.glob("*.cpp"))))
     flags = [*_FLAGS, *(_X86_FLAGS if platform.machine() == "x86_64" else ())]
     zig_cache = str(library.with_name("zig-cache"))
     finished = process.run(
-        [*compiler, *flags, "-I", SOURCES, unit, "-o", library],
+        [*compiler, *flags, SOURCES / "emulator.cpp", "-o", library],
         env={"ZIG_GLOBAL_CACHE_DIR": zig_cache, "ZIG_LOCAL_CACHE_DIR": zig_cache},
         timeout=_BUILD_SECONDS,
     )

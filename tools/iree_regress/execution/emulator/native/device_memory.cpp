@@ -70,7 +70,8 @@ Buffer& add_buffer(u8* bytes, u64 size, bool borrowed) {
 
 // A freed buffer keeps its addresses for a while, so that a late access is recognised.
 void retire(Buffer& buffer) {
-  map_pages(buffer.bytes, mapped(buffer.size), PROT_NONE);
+  madvise(buffer.bytes, mapped(buffer.size), MADV_DONTNEED);
+  mprotect(buffer.bytes, mapped(buffer.size), PROT_NONE);
   buffer.freed = true;
   heap().live -= buffer.size;
   heap().freed.push_back(buffer.start());

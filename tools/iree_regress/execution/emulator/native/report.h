@@ -1,6 +1,7 @@
 // What the emulator tells the program that started the run. launch.py reads it.
 #pragma once
 
+#include <exception>
 #include <string>
 
 #include "numbers.h"
@@ -14,7 +15,9 @@ enum class Ending : u8 {
 };
 
 // Thrown to end the run. Whoever knows the kernel and the instruction adds them on the way up.
-struct Stop {
+struct Stop : std::exception {
+  Stop(Ending ending, std::string reason) : ending(ending), reason(std::move(reason)) {}
+
   Ending ending;
   std::string reason;
 };
