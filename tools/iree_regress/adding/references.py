@@ -100,13 +100,17 @@ class References:
 
 def lost_updates(draft: ReproDraft, result: Result, scratch: Path) -> list[str]:
     """The arguments that the reference updates, and a torch-dialect program never writes."""
-    differing = [failure for failure in result.failures if failure.stage is Stage.ARGUMENT]
+    differing = [
+        failure
+        for failure in result.failures
+        if failure.stage is Stage.ARGUMENT and not failure.entry
+    ]
     if not differing or "!torch." not in (text := syntax.outline(draft.program)):
         return []
     function = syntax.entry_function(text, draft.entry or None)
     writes = rf"(?:overwrites|torch\.aten\.\w+_(?:\.\w+)?) ({scanner.VALUE})"
     written, names = re.findall(writes, function.body), list(function.arguments)
-    updated = values_of(draft, scratch).updated
+    updated = values_of(draft, scratch).calls[0].updated
     return [
         failure.subject + (f" ({failure.name})" if failure.name else "")
         for failure in differing
@@ -130,7 +134,7 @@ def _generated(
     except Fault as fault:
         raise Untranslatable(f"the generated reference fails: {_cause(fault)}") from None
     _check_results(draft, values)
-    if not (values.results or values.updated) or (is_constant(values) and not needed):
+    if not values.outputs or (is_constant(values) and not needed):
         raise Untranslatable("its outputs are constant, which a broken kernel can match too")
     if reference.has_f64 and not needed:
         raise Untranslatable("to compare f64 takes a flag, which the report's compile lacks")
@@ -153,7 +157,7 @@ def _entry_function(draft: ReproDraft) -> syntax.Function:
 def _check_results(draft: ReproDraft, values: Values) -> None:
     """Where the reference departs from the program's own types, IREE is not the one to blame."""
     declared = map(TensorType.parse, _entry_function(draft).results)
-    for number, (kind, array) in enumerate(zip(declared, values.results, strict=False)):
+    for number, (kind, array) in enumerate(zip(declared, values.calls[0].results, strict=False)):
         dtypes = {array.dtype.name, array.dtype.name.removeprefix("u")}  # A builtin has no sign.
         if kind and not any(kind.admits(array.shape, dtype) for dtype in dtypes):
             raise Untranslatable(

@@ -17,7 +17,7 @@ from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.execution.executor import NotRun
 from iree_regress.failures.failure import Outcome
 from iree_regress.reference.installed_torch import torch_version
-from iree_regress.reference.values import Values
+from iree_regress.reference.values import CallValues, Values
 from iree_regress.repro.corpus import default_corpus, find_repros
 from iree_regress.repro.repro import Repro
 from iree_regress.system.faults import Fault
@@ -89,7 +89,7 @@ def _try(sample: Repro, target: Target, toolchain: Toolchain, session: Session) 
     x = np.arange(4, dtype=np.float32)
     try:
         plan = make_plan(sample, target, toolchain, (), session)
-        result = evaluate_uncached(plan, Values((x,), (x + x,), {}))
+        result = evaluate_uncached(plan, Values((CallValues((x,), (x + x,), {}),)))
     except Fault as fault:
         return str(fault), False
     if result.skip:

@@ -1,13 +1,15 @@
 """Running a compiled module, and comparing what it gives with the reference's values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from iree_regress.evaluation import misfits
 from iree_regress.evaluation.observation import Observation
 from iree_regress.evaluation.workspace import Workspace
 from iree_regress.execution.buffers import Output
-from iree_regress.execution.calls import Call, Outputs, execute
+from iree_regress.execution.calls import Call, Outputs, execute, execute_in_order
 from iree_regress.execution.entry_points import EntryPoint, entry_points
 from iree_regress.execution.executor import Executor, Module, NotRun
 from iree_regress.failures.failure import Difference, Failure, Mismatch, Outcome, Stage
@@ -20,29 +22,42 @@ from iree_regress.system.faults import Fault
 
 @dataclass(frozen=True)
 class Compared:
-    """One result, or one argument after the call."""
+    """One result, or one argument after a call."""
 
+    call: int
     stage: Stage
     number: int
     expected: Array
     tolerance: tuple[float, float]
+    earlier: "Compared | None" = None
+    """The same buffer after the last call that took it, if the reference has updated it."""
+    before: Array | None = None
+    """What the reference had in that buffer before this call."""
 
     @property
-    def subject(self) -> str:
+    def part(self) -> str:
         return f"{self.stage} {self.number}"
 
-    def among(self, outputs: Outputs) -> Output:
+    def among(self, run: Sequence[Outputs]) -> Output:
+        outputs = run[self.call]
         return (outputs.results if self.stage is Stage.RESULT else outputs.arguments)[self.number]
 
-    def mismatch(self, outputs: Outputs) -> Mismatch | None:
-        output, expected = self.among(outputs), self.expected
+    def mismatch(self, run: Sequence[Outputs]) -> Mismatch | None:
+        output, expected = self.among(run), self.expected
         if output.shape != expected.shape:
             return Mismatch(Difference.SHAPE, str(list(output.shape)), str(list(expected.shape)))
         if (actual := output.read_as(expected.dtype.name)) is None:
             return Mismatch(Difference.DTYPE, output.element, BY_NAME[expected.dtype.name].label)
+        had = self.earlier.among(run).read_as(expected.dtype.name) if self.earlier else None
+        if had is not None and self.before is not None and had.shape == actual.shape:
+            # What neither side changed was judged after the call that wrote it, by its tolerance.
+            kept = _same_bits(actual, had) & _same_bits(expected, self.before)
+            actual = np.where(kept, expected, actual)
         return mismatch(actual, expected, self.tolerance)
 
-    def differs_between(self, one: Outputs, other: Outputs) -> bool:
+    def differs_between(self, one: Sequence[Outputs], other: Sequence[Outputs]) -> bool:
+        if self.call >= min(len(one), len(other)):
+            return True
         first, second = self.among(one).array, self.among(other).array
         if first is None or second is None:
             return first is not second
@@ -51,17 +66,12 @@ class Compared:
 
 def module_of(work: Workspace) -> Module:
     run_flags = tuple(map(work.expand_flag, work.recipe.run_flags))
-    return Module(work.module, work.recipe.devices, run_flags)
+    return Module(work.module, work.recipe.devices, run_flags, work.target)
 
 
 def entry_of(work: Workspace) -> EntryPoint:
-    try:
-        exported = entry_points(work.module, work.program)
-    except ValueError:
-        raise Fault(
-            f"{work.repro.path}: with these flags the compiler's output is not a module to run"
-        ) from None
-    public = [name for name in exported if not name.startswith("__") and "$async" not in name]
+    """The one that the repro calls, unless its reference names others."""
+    exported, public = _exported(work)
     name = work.recipe.entry or (public[0] if len(public) == 1 else "main")
     if name not in exported:
         raise Fault(
@@ -71,6 +81,33 @@ def entry_of(work: Workspace) -> EntryPoint:
     return exported[name]
 
 
+def entries_of(work: Workspace, values: Values) -> list[EntryPoint]:
+    """One for each call."""
+    if not values.names_entries:
+        return [entry_of(work)]
+    if work.recipe.entry:
+        raise Fault(f"{work.repro.path}: calls() names the entries, so take the ENTRY line out")
+    exported, public = _exported(work)
+    for prefix, call in values.labelled():
+        if call.entry not in exported:
+            raise Fault(
+                f"{work.recipe.reference}: {prefix}there is no public function @{call.entry}; "
+                f"the module has: {', '.join(public) or 'none'}"
+            )
+    return [exported[call.entry] for call in values.calls]
+
+
+def _exported(work: Workspace) -> tuple[dict[str, EntryPoint], list[str]]:
+    """With the names of those that the program itself declares."""
+    try:
+        exported = entry_points(work.module, work.program)
+    except ValueError:
+        raise Fault(
+            f"{work.repro.path}: with these flags the compiler's output is not a module to run"
+        ) from None
+    return exported, [n for n in exported if not n.startswith("__") and "$async" not in n]
+
+
 def load_module(work: Workspace, executor: Executor) -> Observation:
     """All that can be tried without a reference: it loads, and its initialisers run."""
     loaded = execute(executor, work, module_of(work), None)
@@ -78,75 +115,115 @@ def load_module(work: Workspace, executor: Executor) -> Observation:
 
 
 def run_and_compare(work: Workspace, executor: Executor, values: Values) -> Observation:
-    entry = entry_of(work)
-    misfits.check_before_call(work, entry, values)
-    seen = _run_and_compare(work, executor, entry, values)
+    entries = entries_of(work, values)
+    misfits.check_before_calls(work, entries, values)
+    seen = _run_and_compare(work, executor, entries, values)
 
     def passes_in(other: Workspace) -> bool:
-        again = _run_and_compare(other, executor, entry_of(other), values)
+        again = _run_and_compare(other, executor, entries_of(other, values), values)
         return bool(again.ran_on) and not again.failures
 
-    misfits.check_after_call(work, entry, values, seen.failures, passes_in)
+    misfits.check_after_calls(work, entries, values, seen.failures, passes_in)
     return seen
 
 
 def _run_and_compare(
-    work: Workspace, executor: Executor, entry: EntryPoint, values: Values
+    work: Workspace, executor: Executor, entries: Sequence[EntryPoint], values: Values
 ) -> Observation:
-    if len(entry.results) != len(values.results):
-        counts = Mismatch(Difference.COUNT, str(len(entry.results)), str(len(values.results)))
-        return Observation(
-            (Failure(Outcome.WRONG, Stage.RESULT, mismatch=counts),), ran_on=executor.name
-        )
-    if not (compared := list(values_to_compare(entry, values))):
+    for number, (entry, call) in enumerate(zip(entries, values.calls, strict=True)):
+        if len(entry.results) != len(call.results):
+            counts = Mismatch(Difference.COUNT, str(len(entry.results)), str(len(call.results)))
+            miscount = Failure(Outcome.WRONG, Stage.RESULT, mismatch=counts)
+            return Observation((_in_call(miscount, values, number),), ran_on=executor.name)
+    if not (compared := list(values_to_compare(entries, values))):
         raise Fault(f"{work.recipe.reference}: no result and no argument is left to compare")
-    read_back = tuple(value.number for value in compared if value.stage is Stage.ARGUMENT)
-    call, module = Call(entry, values.arguments, read_back), module_of(work)
-    runs: list[Outputs] = []
-    wrong: dict[int, tuple[Mismatch, Outputs]] = {}
+    read_back: list[list[int]] = [[] for _ in entries]
+    for value in compared:
+        read_back[value.call] += [value.number] * (value.stage is Stage.ARGUMENT)
+    calls = [
+        Call(entry, call.arguments, tuple(numbers), call.shared)
+        for entry, call, numbers in zip(entries, values.calls, read_back, strict=True)
+    ]
+    runs: list[list[Outputs]] = []
+    wrong: dict[int, tuple[Mismatch, list[Outputs]]] = {}
+    stops: list[Failure] = []
     wanted = 1
-    while len(runs) < wanted:
-        outputs = execute(executor, work, module, call, variant=len(runs))
-        if not isinstance(outputs, Outputs):
-            if wrong:  # The first run stands, and this one shows only that it varies.
-                break
-            return _stopped(executor, outputs)
-        runs.append(outputs)
+    while len(runs) < wanted and not stops:
+        run, stop = execute_in_order(executor, work, module_of(work), calls, variant=len(runs))
+        if stop and wrong:  # The first run stands, and this one shows only that it varies.
+            break
+        if isinstance(stop, NotRun):
+            return _stopped(executor, stop)
+        runs.append(run)
         for index, value in enumerate(compared):
-            if index not in wrong and (found := value.mismatch(outputs)):
-                wrong[index] = found, outputs
-        # A second run tells a bug that always gives the same values from one that gives garbage.
-        wanted = 1 + max(runs[0].launch.other_orders, bool(wrong) and not executor.emulated)
-    if (instructions := runs[0].launch.instructions) is not None:
+            if value.call < len(run) and index not in wrong and (found := value.mismatch(run)):
+                wrong[index] = found, run
+        if stop:
+            stops.append(stop if stop.refused else _in_call(stop, values, len(run)))
+            if not wrong:
+                return _stopped(executor, stops[0])
+        else:
+            # A second run tells a bug that always gives the same values from garbage.
+            wanted = 1 + max(runs[0][0].launch.other_orders, bool(wrong) and not executor.emulated)
+    if not stops and (instructions := runs[0][0].launch.instructions) is not None:
         work.metrics["instructions"] = instructions
 
-    def failure(value: Compared, found: Mismatch, outputs: Outputs) -> Failure:
-        varies = len(runs) < wanted or any(value.differs_between(runs[0], run) for run in runs[1:])
+    def failure(value: Compared, found: Mismatch, run: list[Outputs]) -> Failure:
+        varies = len(runs) < wanted or any(value.differs_between(runs[0], r) for r in runs[1:])
+        entry = entries[value.call]
         ports = entry.results if value.stage is Stage.RESULT else entry.arguments
-        return Failure(
+        differing = Failure(
             Outcome.WRONG,
             value.stage,
             number=value.number,
             name=ports[value.number].name,
             mismatch=replace(found, varies=varies),
             emulated=executor.emulated,
-            race=executor.emulated and (varies or outputs is not runs[0]),
-            command=outputs.launch.command,
+            race=executor.emulated and (varies or run is not runs[0]),
+            command=run[0].launch.command,
         )
+        return _in_call(differing, values, value.call)
 
-    failures = tuple(failure(compared[index], *wrong[index]) for index in sorted(wrong))
-    return Observation(failures, ran_on=executor.name)
+    failures = (failure(compared[index], *wrong[index]) for index in sorted(wrong))
+    return Observation((*failures, *stops), ran_on=executor.name)
 
 
-def values_to_compare(entry: EntryPoint, values: Values) -> Iterator[Compared]:
-    for n, array in enumerate(values.results):
-        yield Compared(Stage.RESULT, n, array, tolerance_of(values, f"result {n}"))
-    for n, array in enumerate(values.arguments):
-        if n in values.updated:
-            tolerance = tolerance_of(values, f"argument {n}")
-            yield Compared(Stage.ARGUMENT, n, values.updated[n], tolerance)
-        elif values.check_arguments and entry.arguments[n].is_buffer:
-            yield Compared(Stage.ARGUMENT, n, array, EXACT)
+def values_to_compare(entries: Sequence[EntryPoint], values: Values) -> Iterator[Compared]:
+    latest: dict[int, Compared] = {}
+    for number, (entry, call) in enumerate(zip(entries, values.calls, strict=True)):
+        for n, array in enumerate(call.results):
+            yield Compared(number, Stage.RESULT, n, array, tolerance_of(call, f"result {n}"))
+        for n, (buffer, array) in enumerate(zip(call.buffers, call.arguments, strict=True)):
+            earlier = latest.get(buffer)
+            # The reference may write again what is there already, and IREE round it another way.
+            tolerance = earlier.tolerance if earlier else EXACT
+            value = Compared(number, Stage.ARGUMENT, n, array, tolerance, earlier, array)
+            if n in call.updated:
+                tolerance = tolerance_of(call, f"argument {n}")
+                value = replace(value, expected=call.updated[n], tolerance=tolerance)
+            elif not (call.check_arguments and entry.arguments[n].is_buffer):
+                continue
+            if earlier or n in call.updated:
+                latest[buffer] = value
+            yield value
+
+
+def _in_call(failure: Failure, values: Values, number: int) -> Failure:
+    call = values.calls[number]
+    if not call.entry:
+        return failure
+    alike = [other for other in values.calls if other.entry == call.entry]
+    sizes = [
+        f"argument {n} is {list(array.shape)}"
+        for n, array in enumerate(call.arguments)
+        if any(other.arguments[n].shape != array.shape for other in alike)
+    ]
+    return replace(failure, call=number, entry=call.entry, sizes=", ".join(sizes))
+
+
+def _same_bits(one: Array, other: Array) -> Array:
+    as_bytes = f"V{one.itemsize}"
+    return np.asarray(one.view(as_bytes) == other.view(as_bytes))
 
 
 def _stopped(executor: Executor, reason: Failure | NotRun) -> Observation:

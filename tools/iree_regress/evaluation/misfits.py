@@ -21,28 +21,29 @@ from iree_regress.toolchain.releases import KEEP_F64
 _CONVERSION = re.compile(r"--iree-(input|opt)-(de|pro)mote-\w+-to-\w+(=(true|1))?")
 
 
-def check_before_call(work: Workspace, entry: EntryPoint, values: Values) -> None:
-    reference = work.recipe.reference
-    if len(entry.arguments) != len(values.arguments):
-        raise Fault(
-            f"{reference}: inputs() gives {len(values.arguments)} tensors, "
-            f"but @{entry.name} takes {len(entry.arguments)}"
-        )
+def check_before_calls(work: Workspace, entries: Sequence[EntryPoint], values: Values) -> None:
     # A control may pass a wrong shape on purpose, to see the module refuse it.
     on_purpose = any(each.outcome is Outcome.RUN_ERROR for each in work.recipe.expectations)
-    for position, (port, array) in enumerate(zip(entry.arguments, values.arguments, strict=True)):
-        if not port.is_buffer:
-            _check_scalar(f"{reference}: argument {position} of @{entry.name}", port, array)
-            if position in values.updated:
-                raise Fault(f"{reference}: argument {position} is a scalar, and cannot be updated")
-        tensor = TensorType.parse(port.type)
-        if tensor and not tensor.fits(array.shape) and not on_purpose:
-            raise _misfit(work, entry, position, array, tensor)
+    for entry, (prefix, call) in zip(entries, values.labelled(), strict=True):
+        place = f"{work.recipe.reference}: {prefix}"
+        if len(entry.arguments) != len(call.arguments):
+            raise Fault(
+                f"{place}{_giver(values)} gives {len(call.arguments)} tensors, "
+                f"but @{entry.name} takes {len(entry.arguments)}"
+            )
+        for position, (port, array) in enumerate(zip(entry.arguments, call.arguments, strict=True)):
+            if not port.is_buffer:
+                _check_scalar(f"{place}argument {position} of @{entry.name}", port, array)
+                if position in call.updated:
+                    raise Fault(f"{place}argument {position} is a scalar, and cannot be updated")
+            tensor = TensorType.parse(port.type)
+            if tensor and not tensor.fits(array.shape) and not on_purpose:
+                raise _misfit(place, entry, position, array, tensor)
 
 
-def check_after_call(
+def check_after_calls(
     work: Workspace,
-    entry: EntryPoint,
+    entries: Sequence[EntryPoint],
     values: Values,
     failures: Sequence[Failure],
     passes_in: Callable[[Workspace], bool],
@@ -53,18 +54,24 @@ def check_after_call(
     if all(claimed):
         return
     conversions = [flag for flag in work.compile_command() if _CONVERSION.fullmatch(flag)]
-    refused_type = any("element type mismatch" in m for each in failures for m in each.messages)
-    if conversions and refused_type:
+    refusals = [f for f in failures if any("element type mismatch" in m for m in f.messages)]
+    if conversions and refusals:
         raise Fault(
-            f"{recipe.reference}: {conversions[0]} changes the types that @{entry.name} takes, "
-            f"and inputs() has to follow: {failures[0].headline}"
+            f"{recipe.reference}: {conversions[0]} changes the types that "
+            f"@{entries[refusals[0].call or 0].name} takes, "
+            f"and {_giver(values)} has to follow: {refusals[0].headline}"
         )
-    for position, (port, array) in enumerate(zip(entry.arguments, values.arguments, strict=True)):
-        tensor = TensorType.parse(port.type)
-        if tensor and not conversions and not _has_dtype(array, tensor, refused_type):
-            raise _misfit(work, entry, position, array, tensor)
+    for entry, (prefix, call) in zip(entries, values.labelled(), strict=True):
+        for position, (port, array) in enumerate(zip(entry.arguments, call.arguments, strict=True)):
+            tensor = TensorType.parse(port.type)
+            if tensor and not conversions and not _has_dtype(array, tensor, bool(refusals)):
+                raise _misfit(f"{recipe.reference}: {prefix}", entry, position, array, tensor)
     if _demotes_f64(work) and not any(map(recipe.describes, failures)):
-        _check_demotion(work, entry, failures, passes_in)
+        _check_demotion(work, entries, failures, passes_in)
+
+
+def _giver(values: Values) -> str:
+    return "calls()" if values.names_entries else "inputs()"
 
 
 def _check_scalar(place: str, port: Port, array: Array) -> None:
@@ -83,11 +90,11 @@ def _has_dtype(array: Array, tensor: TensorType, mind_the_sign: bool) -> bool:
 
 
 def _misfit(
-    work: Workspace, entry: EntryPoint, position: int, array: Array, tensor: TensorType
+    place: str, entry: EntryPoint, position: int, array: Array, tensor: TensorType
 ) -> Fault:
     shape = ", ".join("?" if size is None else str(size) for size in tensor.shape)
     return Fault(
-        f"{work.recipe.reference}: input {position} is {array.dtype.name} of shape "
+        f"{place}input {position} is {array.dtype.name} of shape "
         f"{list(array.shape)}, but @{entry.name} takes {tensor.dtype} of shape [{shape}]"
     )
 
@@ -101,12 +108,12 @@ def _demotes_f64(work: Workspace) -> bool:
 
 def _check_demotion(
     work: Workspace,
-    entry: EntryPoint,
+    entries: Sequence[EntryPoint],
     failures: Sequence[Failure],
     passes_in: Callable[[Workspace], bool],
 ) -> None:
     """IREE documents that it computes f64 as f32 unless it is told not to."""
-    in_signature = any("f64" in port.type for port in (*entry.arguments, *entry.results))
+    in_signature = any("f64" in port.type for e in entries for port in (*e.arguments, *e.results))
     of_types = any(
         each.stage is Stage.EXECUTION or (each.mismatch and each.mismatch.expected == "f64")
         for each in failures

@@ -102,10 +102,11 @@ def read_buffer(printed: Printed, declared: str, file: Path | None, *, as_hex: b
         raw = np.frombuffer(bytes.fromhex(re.sub(r"[][]", " ", printed.text)), np.uint8)
     else:
         raw = np.array(re.findall(r"[^][\s]+", printed.text), np.float32).astype(dtype)
+    # A copy of a buffer's bytes is longer than its elements.
+    raw = raw.reshape(-1).view(np.uint8)[: printed.size * dtype.itemsize]
     if dtype.kind == "b":  # Only the lowest bit of an i1's byte is defined.
-        raw = raw.view(np.uint8) & 1
-    array = raw.reshape(-1).view(dtype).reshape(printed.shape)
-    return Output(element, printed.shape, array, printed.label)
+        raw = raw & 1
+    return Output(element, printed.shape, raw.view(dtype).reshape(printed.shape), printed.label)
 
 
 def read_scalar(printed: Printed, port: Port) -> Output:

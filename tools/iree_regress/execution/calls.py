@@ -3,11 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 from iree_regress.execution import buffers
 from iree_regress.execution.buffers import Output, Printed
-from iree_regress.execution.driver import LOAD_ONLY, compile_driver, driver_text
+from iree_regress.execution.driver import (
+    LOAD_ONLY,
+    DriverCall,
+    compile_driver,
+    compile_helpers,
+    driver_text,
+    helper_texts,
+)
 from iree_regress.execution.entry_points import EntryPoint, Port
 from iree_regress.execution.executor import Executor, Launch, Module, NotRun
 from iree_regress.execution.workdir import Workdir
@@ -30,19 +38,18 @@ class Call:
     arguments: tuple[Array, ...]
     read_back: tuple[int, ...] = ()
     """The arguments that are wanted as they are after the call."""
+    shared: tuple[int, ...] = ()
+    """Among several calls: for each argument, a number that is the same for one buffer."""
 
     @property
-    def scalars(self) -> dict[int, int]:
-        """The bits of the arguments that are no buffers, by position."""
-        return {
-            position: buffers.scalar_bits(self.arguments[position], port)
-            for position, port in enumerate(self.entry.arguments)
-            if not port.is_buffer
-        }
+    def numbers(self) -> tuple[int, ...]:
+        return self.shared or tuple(range(len(self.arguments)))
 
 
 @dataclass(frozen=True)
 class Outputs:
+    """Of one call."""
+
     launch: Launch
     results: tuple[Output, ...] = ()
     arguments: dict[int, Output] = field(default_factory=dict)
@@ -54,17 +61,72 @@ class _Wanted:
     stem: Path
     element: str
     """As far as it is known before the call."""
+    is_copy: bool
+    """It is saved as its bytes."""
 
 
 def execute(
-    executor: Executor, work: Workdir, module: Module, call: Call | None, variant: int = 0
+    executor: Executor, work: Workdir, module: Module, call: Call | None
 ) -> Outputs | Failure | NotRun:
     """With no call, the module is only loaded, which runs its initialisers."""
-    wanted = _wanted(work, call) if call else []
-    flags = [f"--module={compile_driver(work, _driver(call)).name}", "--function=call"]
-    for position, array in enumerate(call.arguments if call else ()):
-        if call and call.entry.arguments[position].is_buffer:
-            flags.append(buffers.input_flag(array, work.folder / f"input-{position}"))
+    answer = _launch(executor, work, module, [call] if call else [], 0)
+    return answer[0] if isinstance(answer, list) else answer
+
+
+def execute_in_order(
+    executor: Executor, work: Workdir, module: Module, calls: Sequence[Call], variant: int = 0
+) -> tuple[list[Outputs], Failure | NotRun | None]:
+    """In one process. Gives the outputs of the calls that ended, and what stopped the next.
+
+    A process that dies gives no values and names no call, so fewer calls are then made again.
+    """
+    answer = _launch(executor, work, module, calls, variant)
+    if isinstance(answer, list):
+        return answer, None
+    ended: list[Outputs] = []
+    stopped, failing = answer, len(calls)
+    while isinstance(stopped, Failure) and not stopped.refused and failing - len(ended) > 1:
+        count = (len(ended) + failing) // 2
+        answer = _launch(executor, work, module, calls[:count], variant)
+        if isinstance(answer, list):
+            ended = answer
+        else:
+            stopped, failing = answer, count
+    return ended, stopped
+
+
+def driver_calls(calls: Sequence[Call]) -> list[DriverCall]:
+    def scalars(call: Call) -> dict[int, int]:
+        ports = enumerate(call.entry.arguments)
+        return {n: buffers.scalar_bits(call.arguments[n], p) for n, p in ports if not p.is_buffer}
+
+    return [DriverCall(c.entry, c.numbers, scalars(c), c.read_back) for c in calls]
+
+
+def driver_inputs(calls: Sequence[Call]) -> dict[int, Array]:
+    """Each buffer as it is before the first call, in the order in which the driver takes them."""
+    first: dict[int, Array] = {}
+    for call in calls:
+        for port, number, array in zip(
+            call.entry.arguments, call.numbers, call.arguments, strict=True
+        ):
+            if port.is_buffer:
+                first.setdefault(number, array)
+    return dict(sorted(first.items()))
+
+
+def _launch(
+    executor: Executor, work: Workdir, module: Module, calls: Sequence[Call], variant: int
+) -> list[Outputs] | Failure | NotRun:
+    steps = driver_calls(calls)
+    modules = [compile_helpers(work, helper_texts(steps), module.target)] if calls[1:] else []
+    # A run of fewer calls leaves the driver that the command of a longer one names.
+    name = f"driver-of-{len(calls)}" if calls[1:] else "driver"
+    modules.append(compile_driver(work, driver_text(steps) if calls else LOAD_ONLY, name))
+    flags = [*(f"--module={path.name}" for path in modules), "--function=call"]
+    for number, array in driver_inputs(calls).items():
+        flags.append(buffers.input_flag(array, work.folder / f"input-{number}"))
+    wanted = [value for n in range(len(calls)) for value in _wanted(work, calls, n)]
     stdout = work.folder / "run.out"
     # How a buffer can be saved depends on its type. Where the guess was wrong, the first run tells.
     labels, elements = [value.element or "f32" for value in wanted], 0
@@ -86,32 +148,35 @@ def execute(
             break
     if not launch.finished.ok:
         return _failure(executor, work, launch)
-    values = list(map(lambda *each: _read(work, *each), wanted, printed, files))
-    count = len(call.entry.results) if call else 0
-    arguments = dict(zip(call.read_back if call else (), values[count:], strict=True))
-    return Outputs(launch, tuple(values[:count]), arguments)
+    values = map(lambda *each: _read(work, *each), wanted, printed, files)
+    return [
+        Outputs(
+            launch,
+            tuple(islice(values, len(call.entry.results))),
+            {position: next(values) for position in call.read_back},
+        )
+        for call in calls
+    ] or [Outputs(launch)]
 
 
-def _driver(call: Call | None) -> str:
-    if not call:
-        return LOAD_ONLY
-    return driver_text(call.entry, call.scalars, call.read_back)
-
-
-def _wanted(work: Workdir, call: Call) -> list[_Wanted]:
-    results = [
-        _Wanted(port, work.folder / f"result-{n}", buffers.declared_element(port))
+def _wanted(work: Workdir, calls: Sequence[Call], number: int) -> list[_Wanted]:
+    call, prefix = calls[number], f"call-{number}-" * (len(calls) > 1)
+    values = [
+        (port, f"result-{n}", buffers.declared_element(port))
         for n, port in enumerate(call.entry.results)
     ]
-    elements = {n: BY_NAME[call.arguments[n].dtype.name].element for n in call.read_back}
-    return results + [
-        _Wanted(call.entry.arguments[n], work.folder / f"argument-{n}", element)
-        for n, element in elements.items()
+    values += [
+        (call.entry.arguments[n], f"argument-{n}", BY_NAME[call.arguments[n].dtype.name].element)
+        for n in call.read_back
+    ]
+    return [
+        _Wanted(port, work.folder / f"{prefix}{name}", element, number < len(calls) - 1)
+        for port, name, element in values
     ]
 
 
 def _file(work: Workdir, value: _Wanted, label: str) -> Path | None:
-    suffix = buffers.suffix_for(label) if value.port.is_buffer else ""
+    suffix = buffers.suffix_for("i8" if value.is_copy else label) if value.port.is_buffer else ""
     saved = suffix == ".npy" or (suffix and work.programs.writes_raw_outputs)
     return value.stem.with_suffix(suffix) if saved else None
 

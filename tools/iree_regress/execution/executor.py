@@ -1,4 +1,4 @@
-"""An Executor takes a module and a call. It gives values, a Failure, or why it cannot run this."""
+"""An Executor takes a module and calls. It gives values, a Failure, or why it cannot run this."""
 
 import shlex
 from abc import ABC, abstractmethod
@@ -9,6 +9,7 @@ from pathlib import Path
 from iree_regress.execution.workdir import Workdir
 from iree_regress.failures.failure import Failure
 from iree_regress.system import process
+from iree_regress.toolchain.targets import Target
 
 EMULATOR = "emulator"
 # The C library fills fresh memory with this, so a result that was never written changes.
@@ -20,6 +21,7 @@ class Module:
     path: Path
     devices: int = 1
     run_flags: tuple[str, ...] = ()
+    target: Target = field(default=Target("cpu"))
 
 
 @dataclass(frozen=True)

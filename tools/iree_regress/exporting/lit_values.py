@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from iree_regress.evaluation.comparing import Compared, entry_of, module_of
+from iree_regress.evaluation.comparing import Compared, entries_of, module_of
 from iree_regress.evaluation.workspace import Workspace
-from iree_regress.execution.calls import Outputs, execute
+from iree_regress.execution.calls import execute_in_order
 from iree_regress.execution.executor import Executor
 from iree_regress.exporting.subject import Subject
 from iree_regress.failures.failure import Difference, Mismatch, Stage
@@ -24,6 +24,10 @@ MOST_ELEMENTS = 2048
 MODULE = "%t.vmfb"
 _THRESHOLDS = ("f16", "bf16", "f32", "f64")
 _WIDTH = 80
+_NO_NAN = (
+    "Some releases let a NaN pass for any expected number.",
+    "PRINTED-NOT: {{[ =[-](NAN|nan)}}",
+)
 
 
 @dataclass
@@ -42,22 +46,42 @@ def value_check(subject: Subject, work: Workspace) -> ValueCheck:
     if not recipe.reference:
         check.lines.append(" ".join([*words, *_through(LOADER, check)]))
         return check
-    entry, values = entry_of(work), expected_values(plan.repro, recipe.reference)
-    if len(entry.results) != len(values.results):
-        raise Unportable("the module gives another number of results than its reference")
-    known = subject.known_mismatches
-    checked = CheckedCall.of(entry, values, [*values.computed, *known])
-    arrays = [*checked.inputs.values(), *(value.expected for value in checked.compared)]
+    values = expected_values(plan.repro, recipe.reference)
+    entries, known = entries_of(work, values), subject.known_mismatches
+    calls = []
+    for number, (prefix, call) in enumerate(values.labelled()):
+        if len(entries[number].results) != len(call.results):
+            raise Unportable("the module gives another number of results than its reference")
+        subjects = [*(prefix + part for part in call.computed), *known]
+        checked = CheckedCall.of(entries, values, number, subjects)
+        calls += [(prefix, checked)] * bool(checked.compared)
+    arrays = [array for _, checked in calls for array in checked.inputs.values()]
+    arrays += [value.expected for _, checked in calls for value in checked.compared]
     if (count := sum(_written(array).size for array in arrays)) > MOST_ELEMENTS:
         raise Unportable(f"they have {count:,} elements, and a test holds {MOST_ELEMENTS:,}")
     if any(array.dtype.kind == "c" for array in arrays):
         raise Unportable("iree-run-module reads no complex numbers from its command line")
+    for prefix, checked in calls:
+        own = {key.removeprefix(prefix): known[key] for key in known if key.startswith(prefix)}
+        _check_call(subject, work, checked, own, [*words], check)
+    return check
+
+
+def _check_call(
+    subject: Subject,
+    work: Workspace,
+    checked: CheckedCall,
+    known: dict[str, Mismatch],
+    words: list[str],
+    check: ValueCheck,
+) -> None:
+    entry = checked.call.entry
     if not all(port.is_buffer for port in entry.results):
         raise Unportable("iree-run-module compares a scalar result with no tolerance")
     labels = _labels(subject, work, checked)
     thresholds = _thresholds(checked.compared, labels, known)
     function = [f"--function={shlex.quote(entry.name)}"]
-    words += _through(checked.caller, check) if checked.caller else function
+    words += _through(checked.caller, check, len(checked.earlier)) if checked.caller else function
     for array in checked.inputs.values():
         words.append(f"--input={_text(array, BY_NAME[array.dtype.name].label)}")
     call = " ".join(words)
@@ -69,21 +93,18 @@ def value_check(subject: Subject, work: Workspace) -> ValueCheck:
         most = max(value.expected.size for value in checked.compared)
         printing = f"--output_max_element_count={most} | FileCheck %s --check-prefix=PRINTED"
         check.lines.append(f"{call} {printing}")
-        check.comments += [
-            "Some releases let a NaN pass for any expected number.",
-            "PRINTED-NOT: {{[ =[-](NAN|nan)}}",
-        ]
+        check.comments += [line for line in _NO_NAN if line not in check.comments]
     elif any(mismatch.difference is Difference.NAN for mismatch in known.values()):
         raise Unportable("--expected_output may let a NaN pass for a number, and NaNs are due too")
-    return check
 
 
-def _through(caller: str, check: ValueCheck) -> list[str]:
+def _through(caller: str, check: ValueCheck, number: int = 0) -> list[str]:
     """A test is one file, so the calling module stands in its comments."""
+    label = f"CALLER{number or ''}"
     for line in caller.splitlines():
-        check.comments.append(line[3:] if line.startswith("// ") else f"CALLER: {line}")
+        check.comments.append(line[3:] if line.startswith("// ") else f"{label}: {line}")
     compile_it = "iree-compile --compile-mode=vm - -o %t.caller.vmfb"
-    check.lines.append(f"sed -n 's|^// CALLER: ||p' %s | {compile_it}")
+    check.lines.append(f"sed -n 's|^// {label}: ||p' %s | {compile_it}")
     return ["--module=%t.caller.vmfb", "--function=call"]
 
 
@@ -92,9 +113,11 @@ def _labels(subject: Subject, work: Workspace, checked: CheckedCall) -> list[str
     executor = subject.plan.executor()
     if not isinstance(executor, Executor):
         raise Unportable(f"they cannot be tried here: {executor.reason}")
-    outputs = execute(executor, work, module_of(work), checked.call)
+    outputs, stop = execute_in_order(
+        executor, work, module_of(work), [*checked.earlier, checked.call]
+    )
     labels = [BY_NAME[value.expected.dtype.name].label for value in checked.compared]
-    if not isinstance(outputs, Outputs):
+    if stop:
         return labels
     for index, value in enumerate(checked.compared):
         output = value.among(outputs)
@@ -119,13 +142,13 @@ def _thresholds(
     for value, label in zip(compared, labels, strict=True):
         if label not in thresholds:
             continue
-        error, mismatch = _largest(value.expected) or math.inf, known.get(value.subject)
+        error, mismatch = _largest(value.expected) or math.inf, known.get(value.part)
         if mismatch and mismatch.difference is Difference.ELEMENTS and not mismatch.varies:
             error = abs(float(mismatch.actual) - float(mismatch.expected))
         if error <= thresholds[label]:
             raise Unportable(
                 f"iree-run-module has only an absolute threshold, and the {thresholds[label]:.2g} "
-                f"that the largest {label} needs would let a wrong {value.subject} pass"
+                f"that the largest {label} needs would let a wrong {value.part} pass"
             )
     return thresholds
 

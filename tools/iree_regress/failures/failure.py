@@ -127,9 +127,20 @@ class Failure:
     emulated: bool = False
     race: bool = False
     command: str = ""
+    call: int | None = None
+    """Which of a reference's `calls()`, counted from 0."""
+    entry: str = ""
+    """The function of that call."""
+    sizes: str = ""
+    """The shapes in which that call differs from others of its function."""
 
     @property
     def subject(self) -> str:
+        """What failed, and in which call: `call 1 (decode): result 0`."""
+        return call_prefix(self.call, self.entry) + self.part
+
+    @property
+    def part(self) -> str:
         """What failed: `compile`, `INPUT`, `run`, `result 0`, `RUN 1`, a limit's metric."""
         if self.stage is Stage.LIMIT:
             return self.name
@@ -158,20 +169,20 @@ class Failure:
     @property
     def headline(self) -> str:
         """The cause, in one line."""
-        return self._lines()[0]
+        return call_prefix(self.call, self.entry) + self._lines()[0]
 
     @property
     def diagnosis(self) -> str:
         """The text that BUG and EXPECT patterns match. docs/repros.md promises its wording."""
-        return bounded(
-            "\n".join([*self._lines(), *[RACE] * self.race, *[EMULATED] * self.emulated])
-        )
+        notes = [f"note: in this call, {self.sizes}"] * bool(self.sizes)
+        notes += [RACE] * self.race + [EMULATED] * self.emulated
+        return bounded("\n".join([self.headline, *self._lines()[1:], *notes]))
 
     def _lines(self) -> list[str]:
         place = f" in pass {self.failing_pass}" if self.failing_pass else ""
         if self.mismatch:
             name = f" ({self.name})" if self.name else ""
-            return [f"{self.subject}{name}: {self.mismatch}"]
+            return [f"{self.part}{name}: {self.mismatch}"]
         if self.timeout:
             return [f"{self.program} timed out after {self.timeout:g} s{place}"]
         if self.signal or self.sanitizer:
@@ -182,6 +193,11 @@ class Failure:
         if self.stage is Stage.RUN_LINE:
             first = f"{self.subject} failed: {first}"
         return [first, *[f"failing pass: {self.failing_pass}"] * bool(place), *rest]
+
+
+def call_prefix(number: int | None, entry: str) -> str:
+    """What a message about a call starts with. The one call of `inputs()` names no entry."""
+    return f"call {number} ({entry}): " if entry else ""
 
 
 def bounded(text: str) -> str:

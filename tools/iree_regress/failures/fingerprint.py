@@ -121,7 +121,7 @@ def same_under_reduction(candidate: Failure, original: Failure) -> bool:
 def _site(failure: Failure) -> Hashable:
     """Which limit or RUN line, which program, pass and op, and whether it died or ran on."""
     ending = bool(failure.signal), bool(failure.timeout), failure.refused
-    return failure.subject, failure.program, failure.failing_pass, failure.op, ending
+    return failure.part, failure.program, failure.failing_pass, failure.op, ending
 
 
 def same_pass(one: str, other: str) -> bool:

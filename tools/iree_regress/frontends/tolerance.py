@@ -27,20 +27,16 @@ def tolerance(path: Path) -> Tolerance | None:
     """As `derive_tolerance`, in this process: it runs the reference as it is, and widened."""
     import torch
 
-    from iree_regress.reference.widening import (
-        Widening,
-        as_tuple,
-        dtype_name,
-        needed_atol,
-        outputs_under,
-    )
+    from iree_regress.reference.declared_calls import DeclaredCalls, declared_calls
+    from iree_regress.reference.widening import Widening, dtype_name, needed_atol, outputs_under
 
-    torch.manual_seed(0)
-    defined = load_reference(path)
-    inputs = as_tuple(defined["inputs"]())
-    plain = Widening({})
-    narrow = outputs_under(plain, defined["reference"], inputs)
-    used = plain.seen | set(map(dtype_name, inputs))
+    def afresh() -> DeclaredCalls:
+        torch.manual_seed(0)
+        return declared_calls(load_reference(path))
+
+    declared, plain = afresh(), Widening({})
+    narrow = outputs_under(plain, declared)
+    used = plain.seen | set(map(dtype_name, declared.tensors))
     coarsest = next((name for name in ("bfloat16", "float16", "float32") if name in used), None)
     floats = [n for n, output in narrow.items() if output.is_floating_point()]
     if not coarsest or not floats:
@@ -51,7 +47,7 @@ def tolerance(path: Path) -> Tolerance | None:
     halves = dict.fromkeys((torch.float16, torch.bfloat16), torch.float32)
     wider = {torch.float32: torch.float64} if coarsest == "float32" else halves
     with suppress(RuntimeError, KeyError, TypeError):  # A bit cast, or no op for the wider type.
-        wide = outputs_under(Widening(wider), defined["reference"], inputs)
+        wide = outputs_under(Widening(wider), afresh() if declared.calls[0].entry else declared)
         atol = max(atol, *(needed_atol(narrow[n], wide[n], rtol, MARGIN) for n in floats))
     defaults = {DEFAULT_TOLERANCES.get(dtype_name(narrow[n])) for n in floats}
     return (

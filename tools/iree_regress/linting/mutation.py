@@ -81,23 +81,24 @@ def _numbers(seen: Observation, stage: Stage) -> set[int | None]:
 def _mutate_values(
     work: Workspace, executor: Executor, values: Values, seen: Observation, score: MutationScore
 ) -> None:
-    outputs = {Stage.RESULT: dict(enumerate(values.results)), Stage.ARGUMENT: values.updated}
-    mutated = replace(
-        values,
-        results=tuple(map(_perturbed, values.results)),
-        updated={n: _perturbed(array) for n, array in values.updated.items()},
+    mutated = (
+        replace(
+            call,
+            results=tuple(map(_perturbed, call.results)),
+            updated={n: _perturbed(array) for n, array in call.updated.items()},
+        )
+        for call in values.calls
     )
-    again = run_and_compare(work, executor, mutated)
+    again = run_and_compare(work, executor, replace(values, calls=tuple(mutated)))
     if not _compared_values(again):
         return
     where = "" if work.target.family == "cpu" else f" on {again.ran_on}"
-    for stage, arrays in outputs.items():
-        for n, array in arrays.items():
-            if array.size and n not in _numbers(seen, stage):
-                complaint = f"{stage} {n} still matches{where} with its largest element off by half"
-                score.note(
-                    (str(work.target), f"{stage} {n}"), n in _numbers(again, stage), complaint
-                )
+    failing, noticed = ({failure.subject for failure in each.failures} for each in (seen, again))
+    for prefix, call in values.labelled():
+        for part, array in call.computed.items():
+            if array.size and (subject := prefix + part) not in failing:
+                complaint = f"{subject} still matches{where} with its largest element off by half"
+                score.note((str(work.target), subject), subject in noticed, complaint)
 
 
 def _perturbed(array: Array) -> Array:

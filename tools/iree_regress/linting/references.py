@@ -49,8 +49,7 @@ def reference_problems(repros: Sequence[Repro], *, use_cache: bool = True) -> It
 
 
 def _value_problems(values: Values, again: Values | Fault | None) -> Iterator[str]:
-    outputs = [*values.results, *values.updated.values()]
-    if not outputs:
+    if not values.outputs:
         yield "its reference returns nothing and updates nothing"
     elif is_constant(values):
         yield "every output of its reference is constant, which a broken kernel can match too"
@@ -60,7 +59,7 @@ def _value_problems(values: Values, again: Values | Fault | None) -> Iterator[st
 
 def is_constant(values: Values) -> bool:
     """One value throughout. A single element says little either way, unless it is zero."""
-    outputs = [array.reshape(-1) for array in (*values.results, *values.updated.values())]
+    outputs = [array.reshape(-1) for array in values.outputs]
     return any(array.size for array in outputs) and all(
         array.tobytes() == array[:1].tobytes() * array.size if array.size > 1 else not array.any()
         for array in outputs

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from iree_regress.mlir.dtypes import is_numpy_native
-from iree_regress.reference.values import Array, Values
+from iree_regress.reference.values import Array, CallValues, Values
 
 _LOADER = """\
 def saved(name):
@@ -16,7 +16,7 @@ def saved(name):
 
 @dataclass(frozen=True)
 class Expectation:
-    values: Values
+    values: CallValues
     origin: str
     """Who computed them."""
     torch_code: str = ""
@@ -25,8 +25,8 @@ class Expectation:
     def files(self, reference: Path) -> dict[Path, bytes]:
         """The content of the reference, and of the file of values that it loads."""
         data, values = reference.with_suffix(".npz"), self.values
-        stored = Values(values.arguments, (), {}) if self.torch_code else values
-        return {reference: self._source(data.name).encode(), data: stored.to_bytes()}
+        stored = CallValues(values.arguments, (), {}) if self.torch_code else values
+        return {reference: self._source(data.name).encode(), data: Values((stored,)).to_bytes()}
 
     def _source(self, data: str) -> str:
         values = self.values

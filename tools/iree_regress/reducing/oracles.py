@@ -23,7 +23,7 @@ from iree_regress.reducing.expectation import Expectation
 from iree_regress.reducing.functions import returned
 from iree_regress.reducing.undefined import empties_read, is_total
 from iree_regress.reference.installed_torch import torch_version
-from iree_regress.reference.values import Array, Tolerance, Values
+from iree_regress.reference.values import Array, CallValues, Tolerance
 from iree_regress.toolchain.toolchain import Toolchain
 
 
@@ -69,10 +69,12 @@ class TorchOracle:
                 code = reference_without_inputs(text, entry.symbol)
         except Untranslatable as error:
             raise NoAnswer(error) from None
-        with self._running(Expectation(Values(arguments, (), {}), self.name, code)) as reference:
+        with self._running(
+            Expectation(CallValues(arguments, (), {}), self.name, code)
+        ) as reference:
             from iree_regress.reference.worker import compute
 
-            values = compute(reference, "")
+            values = compute(reference, "").calls[0]
         return Answer(values.results, values.updated, code, values.noise)
 
     def rounding(self, expectation: Expectation) -> Tolerance | None:

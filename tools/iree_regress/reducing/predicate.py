@@ -14,7 +14,7 @@ from iree_regress.reducing.expectation import Expectation
 from iree_regress.reducing.functions import entry_points, returned
 from iree_regress.reducing.oracles import NoAnswer
 from iree_regress.reducing.trace import Trace
-from iree_regress.reference.values import Values
+from iree_regress.reference.values import CallValues
 from iree_regress.toolchain.releases import KEEP_F64
 from iree_regress.toolchain.toolchain import Toolchain
 
@@ -84,7 +84,7 @@ class Predicate:
                 return
 
     def result(
-        self, printed: PrintedCandidate, values: Values | None, flags: Sequence[str]
+        self, printed: PrintedCandidate, values: CallValues | None, flags: Sequence[str]
     ) -> Result:
         """On the toolchain with the bug, under the time-out of the search."""
         header = printed.header.setting("TIMEOUT", f"{self.timeout:.2f}")

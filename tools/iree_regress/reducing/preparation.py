@@ -92,7 +92,7 @@ def record_trace(
     """With torch where it can run the program, since it shares no code with IREE."""
     plan = bug.plan
     assert plan.recipe.reference
-    original = expected_values(plan.repro, plan.recipe.reference)
+    original = expected_values(plan.repro, plan.recipe.reference).calls[0]
     # A cut can put an argument where IREE is known to overwrite it, which is another bug.
     in_argument = bug.failure.stage is Stage.ARGUMENT
     oracles: list[Oracle] = [TorchOracle(plan.session.scratch)]

@@ -18,7 +18,7 @@ from iree_regress.reducing.oracles import Answer, NoAnswer, Oracle
 from iree_regress.reducing.undefined import empties_read, is_empty, poisoned
 from iree_regress.reference.compare import mismatch, zeros_would_pass
 from iree_regress.reference.tolerance import EXACT, tolerance_for, tolerance_of
-from iree_regress.reference.values import Array, Tolerance, Values
+from iree_regress.reference.values import Array, CallValues, Tolerance
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Trace:
     evaluator: Evaluator
     oracle: Oracle
     entry_name: str
-    original: Values
+    original: CallValues
     """What the repro's own reference gave."""
     check_arguments: bool
     allows_rounding: bool = True
@@ -88,7 +88,7 @@ class Trace:
             self._check_new_values(candidate, pairs)
         if not (results or answer.updated or (self.check_arguments and arguments)):
             raise NoAnswer("there is nothing to compare")
-        values = Values(arguments, results, answer.updated, self.tolerance)
+        values = CallValues(arguments, results, answer.updated, self.tolerance)
         values = replace(values, check_arguments=self.check_arguments, noise=answer.noise)
         expectation = Expectation(values, self.oracle.name, answer.torch_code)
         if self.allows_rounding:
@@ -97,12 +97,12 @@ class Trace:
             raise NoAnswer(f"its tolerance would let zeros pass for {subject}")
         return expectation
 
-    def showing_all(self, candidate: Candidate) -> tuple[Candidate, list[int], Values]:
+    def showing_all(self, candidate: Candidate) -> tuple[Candidate, list[int], CallValues]:
         """The program with every known value as a result, their ops, and what they should be."""
         entry = self._entry(candidate)
         shown = {v: op.id for op in entry.body.ops for v in op.results if self.has(v)}
         expected = tuple(self.known[value.id] for value in shown)
-        values = Values(self._arguments(entry), expected, {}, self.tolerance, False)
+        values = CallValues(self._arguments(entry), expected, {}, self.tolerance, False)
         return _returning(candidate, entry, list(shown)), list(shown.values()), values
 
     def _with_room_for_rounding(self, expectation: Expectation) -> Expectation:

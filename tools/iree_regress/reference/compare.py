@@ -10,7 +10,7 @@ from iree_regress.reference.tolerance import (
     tolerance_for,
     tolerance_of,
 )
-from iree_regress.reference.values import Array, Tolerance, Values
+from iree_regress.reference.values import Array, CallValues, Tolerance, Values
 
 
 def mismatch(actual: Array, expected: Array, tolerance: Tolerance) -> Mismatch | None:
@@ -38,11 +38,28 @@ def mismatch(actual: Array, expected: Array, tolerance: Tolerance) -> Mismatch |
 
 def disagreement(stored: Values, live: Values) -> str:
     """How two runs of one reference differ, beyond the rounding of another machine."""
+    orders = [[call.entry or "inputs()" for call in values.calls] for values in (stored, live)]
+    if orders[0] != orders[1]:
+        return "it calls {}, then {}".format(*orders)
+    computed: set[int] = set()
+    for (prefix, old), new in zip(stored.labelled(), live.calls, strict=True):
+        if problem := _disagreement_in_call(old, new, computed):
+            return prefix + problem
+        computed |= {new.buffers[n] for n in new.updated}
+    return ""
+
+
+def _disagreement_in_call(stored: CallValues, live: CallValues, computed: set[int]) -> str:
+    """`computed` are the buffers that were compared as the outputs of earlier calls."""
     if len(stored.arguments) != len(live.arguments):
         return f"{len(stored.arguments)} inputs, then {len(live.arguments)}"
+    if stored.buffers != live.buffers:
+        return "it shares other tensors with the calls before it"
     if list(stored.computed) != list(live.computed):
         return f"it computes {list(stored.computed)}, then {list(live.computed)}"
     for n, (old, new) in enumerate(zip(stored.arguments, live.arguments, strict=True)):
+        if live.buffers[n] in computed:
+            continue
         if problem := mismatch(old, new, tolerance_for(new, None)):
             return f"input {n}: {problem}"
     for subject, new in live.computed.items():
@@ -52,7 +69,7 @@ def disagreement(stored: Values, live: Values) -> str:
     return "" if settings[0] == settings[1] else "TOLERANCE or CHECK_ARGUMENTS differs"
 
 
-def zeros_would_pass(values: Values) -> str:
+def zeros_would_pass(values: CallValues) -> str:
     """A subject for which TOLERANCE lets zeros pass, though it is more than rounding noise."""
     for subject in values.computed if values.tolerance else values.tolerances:
         expected = values.changed_elements(subject)

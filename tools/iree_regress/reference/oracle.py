@@ -45,11 +45,12 @@ def expected_values(repro: Repro, reference: Path, *, use_cache: bool = True) ->
 
 
 def check_tolerance(reference: Path, values: Values) -> None:
-    if subject := zeros_would_pass(values):
-        raise Fault(
-            f"{reference}: TOLERANCE is so wide that zeros would pass for {subject}: "
-            f'narrow it, or give it by subject, as in {{"{subject}": (rtol, atol)}}'
-        )
+    for prefix, call in values.labelled():
+        if subject := zeros_would_pass(call):
+            raise Fault(
+                f"{reference}: TOLERANCE is so wide that zeros would pass for {prefix}{subject}: "
+                f'narrow it, or give it by subject, as in {{"{prefix}{subject}": (rtol, atol)}}'
+            )
 
 
 def live_values(
@@ -88,7 +89,7 @@ def _remember(key: str, values: Values) -> None:
     """The values are named by what was read, so that a list never vouches for another run's."""
     with suppress(OSError):
         _cached(key, ".json").unlink(missing_ok=True)
-        small = sum(array.nbytes for array in values.arguments) < _LARGEST_CACHED
+        small = sum(array.nbytes for array in values.buffers.values()) < _LARGEST_CACHED
         if small and values.reads.are_current():
             write_atomically(_cached(digest_of(key, values.reads), ".npz"), values.to_bytes())
             write_atomically(_cached(key, ".json"), msgspec.json.encode(values.reads))

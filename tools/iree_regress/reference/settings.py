@@ -2,10 +2,11 @@
 
 import ast
 import difflib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from iree_regress.reference.values import Tolerance
+from iree_regress.reference.values import Tolerance, Values
 from iree_regress.system.faults import Fault
 
 _MEANT = {name: "TOLERANCE" for name in ("TOLERANCE", "TOL", "RTOL", "ATOL")} | {
@@ -44,18 +45,34 @@ def check_spelling(reference: Path) -> None:
                 raise Fault(f"{place}: nothing reads {name}: did you mean {_MEANT[close[0]]}?")
 
 
-def settings_in(defined: dict[str, Any], subjects: list[str]) -> dict[str, Any]:
-    """The fields of `Values` that a reference's globals give."""
+def with_settings(values: Values, defined: dict[str, Any]) -> Values:
+    """With what a reference's globals say."""
     if not isinstance(check_arguments := defined.get("CHECK_ARGUMENTS", True), bool):
         raise Fault(f"CHECK_ARGUMENTS is {check_arguments!r}, not True or False")
-    if not isinstance(given := defined.get("TOLERANCE"), dict):
-        tolerance = None if given is None else _pair(given, "TOLERANCE")
-        return {"check_arguments": check_arguments, "tolerance": tolerance}
-    if unknown := [key for key in given if key not in subjects]:
+    given = defined.get("TOLERANCE")
+    by_subject = given if isinstance(given, dict) else {}
+    tolerance = None if given is None or given is by_subject else _pair(given, "TOLERANCE")
+    calls, unused = [], dict(by_subject)
+    for prefix, call in values.labelled():
+        tolerances = {}
+        for subject in call.computed:
+            # The key that says most about the call comes last, and stands.
+            for key in (subject, f"{call.entry}: {subject}", prefix + subject):
+                if key in by_subject:
+                    tolerances[subject] = _pair(by_subject[key], f"TOLERANCE[{key!r}]")
+                    unused.pop(key, None)
+        calls.append(
+            replace(
+                call, tolerance=tolerance, tolerances=tolerances, check_arguments=check_arguments
+            )
+        )
+    if unused:
+        subjects = [prefix + name for prefix, call in values.labelled() for name in call.computed]
         computed = ", ".join(map(repr, subjects)) or "nothing"
-        raise Fault(f"TOLERANCE names {unknown[0]!r}, but the reference computes {computed}")
-    tolerances = {key: _pair(pair, f"TOLERANCE[{key!r}]") for key, pair in given.items()}
-    return {"check_arguments": check_arguments, "tolerances": tolerances}
+        raise Fault(
+            f"TOLERANCE names {next(iter(unused))!r}, but the reference computes {computed}"
+        )
+    return replace(values, calls=tuple(calls))
 
 
 def _pair(given: Any, name: str) -> Tolerance:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from iree_regress.reference.values import Array, Tolerance, Values
+from iree_regress.reference.values import Array, CallValues, Tolerance
 
 EXACT = (0.0, 0.0)
 # For values of size 1 or more. The rest are exact: integers, and f8, where one step is 12% or more.
@@ -30,7 +30,7 @@ class DefaultTolerance(NamedTuple):
     atol: float
 
 
-def tolerance_of(values: Values, subject: str) -> Tolerance:
+def tolerance_of(values: CallValues, subject: str) -> Tolerance:
     """For one of `values.computed`."""
     expected = values.computed[subject]
     given = values.tolerances.get(subject, values.tolerance)
@@ -41,7 +41,7 @@ def tolerance_of(values: Values, subject: str) -> Tolerance:
     return tolerance_for(expected, given) if given else default_tolerance_of(values, subject)
 
 
-def default_tolerance_of(values: Values, subject: str) -> Tolerance:
+def default_tolerance_of(values: CallValues, subject: str) -> Tolerance:
     expected = values.changed_elements(subject)
     if (noise := values.noise.get(subject)) is None:
         # Not measured: take it to be about one step of the arithmetic at the size of the inputs.

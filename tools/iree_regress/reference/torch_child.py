@@ -74,11 +74,7 @@ def load_reference(path: Path) -> dict[str, Any]:
     """Runs the file, and gives what it defines."""
     # Last, so that a reference named like a standard module shadows nothing.
     sys.path += [str(path.parent), str(path.parent / "Inputs")]
-    defined = runpy.run_path(str(path), run_name="reference")
-    for name in ("inputs", "reference"):
-        if not callable(defined.get(name)):
-            raise TypeError(f"it defines no function {name}()")
-    return defined
+    return runpy.run_path(str(path), run_name="reference")
 
 
 def _complaint(error: BaseException, path: Path, is_wrapper: bool) -> str:

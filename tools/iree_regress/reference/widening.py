@@ -1,11 +1,13 @@
 """Running a reference with every float widened, which shows torch's own rounding error."""
 
-from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves, tree_map
+from torch.utils.weak import WeakIdKeyDictionary
+
+from iree_regress.reference.declared_calls import DeclaredCalls, as_tuple
 
 _CASTS = {"half": torch.float16, "bfloat16": torch.bfloat16, "float": torch.float32}
 
@@ -17,12 +19,16 @@ class Widening(TorchFunctionMode):  # type: ignore[misc]
         super().__init__()
         self.wider = wider
         self.seen: set[str] = set()
+        # One wide copy for each tensor, or an update in place would be lost with its copy.
+        self.copies = WeakIdKeyDictionary()
 
     def widen(self, value: Any) -> Any:
         if isinstance(value, torch.dtype):
             return self.wider.get(value, value)
         if torch.is_tensor(value) and value.dtype in self.wider:
-            return value.to(self.wider[value.dtype])
+            if value not in self.copies:
+                self.copies[value] = value.to(self.wider[value.dtype])
+            return self.copies[value]
         return value
 
     def __torch_function__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
@@ -39,23 +45,21 @@ def dtype_name(tensor: Any) -> str:
     return str(tensor.dtype).removeprefix("torch.")
 
 
-def as_tuple(values: Any) -> tuple[Any, ...]:
-    if values is None:
-        return ()
-    return tuple(values) if isinstance(values, tuple | list) else (values,)
-
-
-def outputs_under(
-    mode: Widening, reference: Callable[..., Any], inputs: Sequence[Any]
-) -> dict[str, Any]:
-    """By subject: the results, and the arguments that were written to."""
-    arguments = [mode.widen(tensor.detach()).clone() for tensor in inputs]
-    with torch.no_grad(), mode:
-        results = as_tuple(reference(*arguments))
-    outputs = {f"result {n}": result for n, result in enumerate(results)}
-    pairs = enumerate(zip(arguments, inputs, strict=True))
-    written = ((n, new) for n, (new, old) in pairs if not torch.equal(new, old.to(new.dtype)))
-    return outputs | {f"argument {n}": tensor for n, tensor in written}
+def outputs_under(mode: Widening, declared: DeclaredCalls) -> dict[tuple[int, str], Any]:
+    """By call and subject: the results, and the arguments that were written to."""
+    outputs = {}
+    for number, (call, arguments) in enumerate(
+        declared.on(list(map(mode.widen, declared.tensors)))
+    ):
+        before = [tensor.clone() for tensor in arguments]
+        with torch.no_grad(), mode:
+            results = as_tuple(call.function(*arguments))
+        for n, result in enumerate(results):
+            outputs[number, f"result {n}"] = mode.widen(result).clone()
+        for n, (old, new) in enumerate(zip(before, arguments, strict=True)):
+            if not torch.equal(old, new):
+                outputs[number, f"argument {n}"] = new.clone()
+    return outputs
 
 
 def needed_atol(narrow: Any, wide: Any, rtol: float, margin: float = 1) -> float:

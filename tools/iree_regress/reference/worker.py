@@ -1,5 +1,6 @@
 """What torch computes for a reference. This runs in the torch child."""
 
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -7,13 +8,14 @@ from typing import Any
 
 import torch
 
-from iree_regress.reference.settings import settings_in
+from iree_regress.failures.failure import call_prefix
+from iree_regress.reference.declared_calls import DeclaredCalls, as_tuple, declared_calls
+from iree_regress.reference.settings import with_settings
 from iree_regress.reference.tolerance import DEFAULT_TOLERANCES, typical_size
 from iree_regress.reference.torch_child import load_reference
-from iree_regress.reference.values import Array, Values, passable_dtype
+from iree_regress.reference.values import Array, CallValues, Values, passable_dtype
 from iree_regress.reference.widening import (
     Widening,
-    as_tuple,
     dtype_name,
     needed_atol,
     outputs_under,
@@ -34,48 +36,65 @@ def to_array(tensor: Any, what: str) -> Array:
 
 
 def compute(path: Path, digest: str) -> Values:
+    generator = torch.get_rng_state()
     defined = load_reference(path)
-    inputs = as_tuple(defined["inputs"]())
-    before = [to_array(tensor, f"input {n}") for n, tensor in enumerate(inputs)]
-    # The module gets a buffer for each argument, so no two of torch's may share storage.
-    tensors = [tensor.detach().clone() for tensor in inputs]
-    returned = as_tuple(defined["reference"](*tensors))
-    after = [to_array(tensor, f"input {n}") for n, tensor in enumerate(tensors)]
-    values = Values(
-        arguments=tuple(before),
-        results=tuple(to_array(tensor, f"result {n}") for n, tensor in enumerate(returned)),
-        updated={n: new for n, new in enumerate(after) if new.tobytes() != before[n].tobytes()},
-        reference=digest,
-        torch=str(torch.__version__),
-    )
-    noise = _rounding_noise(values, defined["reference"], inputs)
-    return replace(values, noise=noise, **settings_in(defined, list(values.computed)))
+    declared = declared_calls(defined)
+    values = Values(tuple(_run(declared)), digest, str(torch.__version__))
+
+    def afresh() -> DeclaredCalls:
+        """Several calls may keep a state in the reference's globals."""
+        if not values.names_entries:
+            return declared
+        torch.set_rng_state(generator)
+        return declared_calls(load_reference(path))
+
+    return with_settings(_with_rounding_noise(values, afresh), defined)
 
 
-def _rounding_noise(values: Values, reference: Any, inputs: tuple[Any, ...]) -> dict[str, float]:
+def _run(declared: DeclaredCalls) -> Iterator[CallValues]:
+    state: dict[int, Array] = {}
+    for number, (call, tensors) in enumerate(declared.on(declared.tensors)):
+        prefix = call_prefix(number, call.entry)
+        for n, buffer in enumerate(call.buffers):
+            if buffer not in state:
+                state[buffer] = to_array(tensors[n], f"{prefix}input {n}")
+        before = tuple(state[buffer] for buffer in call.buffers)
+        returned = as_tuple(call.function(*tensors))
+        results = tuple(to_array(each, f"{prefix}result {n}") for n, each in enumerate(returned))
+        after = (to_array(tensor, f"{prefix}input {n}") for n, tensor in enumerate(tensors))
+        updated = {n: new for n, new in enumerate(after) if new.tobytes() != before[n].tobytes()}
+        for n, array in updated.items():
+            declared.check_update(number, n)
+            state[call.buffers[n]] = array
+        shared = call.buffers if call.entry else ()
+        yield CallValues(before, results, updated, entry=call.entry, shared=shared)
+
+
+def _with_rounding_noise(values: Values, afresh: Callable[[], DeclaredCalls]) -> Values:
     """Only for small values, whose atol shrinks with them: some are the rounding of a zero."""
-    rtols = {
-        subject: DEFAULT_TOLERANCES[array.dtype.name][0]
-        for subject, array in values.computed.items()
+    small = {
+        (number, subject): array
+        for number, call in enumerate(values.calls)
+        for subject, array in call.computed.items()
         if array.dtype.name in DEFAULT_TOLERANCES
-        and 0 < typical_size(values.changed_elements(subject)) < _SMALL
+        and 0 < typical_size(call.changed_elements(subject)) < _SMALL
     }
-    if not rtols:
-        return {}
+    if not small:
+        return values
     wider = dict.fromkeys((torch.float16, torch.bfloat16, torch.float32), torch.float64)
     with suppress(Exception):  # A bit cast, or no op for the wider type.
-        narrow = outputs_under(Widening({}), reference, inputs)
-        wide = outputs_under(
-            Widening(wider | {torch.complex64: torch.complex128}), reference, inputs
-        )
-        return {
-            subject: needed_atol(narrow[subject], wide[subject], rtol)
-            for subject, rtol in rtols.items()
+        narrow = outputs_under(Widening({}), afresh())
+        wide = outputs_under(Widening(wider | {torch.complex64: torch.complex128}), afresh())
+        noise: list[dict[str, float]] = [{} for _ in values.calls]
+        for key, array in small.items():
             # No type is wider than f64. And a reference with a state differs for another reason.
-            if wide[subject].dtype != narrow[subject].dtype
-            and to_array(narrow[subject], subject).tobytes() == values.computed[subject].tobytes()
-        }
-    return {}
+            same = to_array(narrow[key], key[1]).tobytes() == array.tobytes()
+            if same and wide[key].dtype != narrow[key].dtype:
+                rtol = DEFAULT_TOLERANCES[array.dtype.name][0]
+                noise[key[0]][key[1]] = needed_atol(narrow[key], wide[key], rtol)
+        calls = (replace(call, noise=noise[n]) for n, call in enumerate(values.calls))
+        return replace(values, calls=tuple(calls))
+    return values
 
 
 def save_values(path: Path, output: Path, digest: str) -> None:

@@ -21,7 +21,7 @@ def compile_pattern(pattern: str) -> re.Pattern[str]:
         else:
             parts.append(r"[ \t]+".join(map(re.escape, re.split(r"[ \t]+", piece))))
     # `result 1` is not `result 10`.
-    end = r"(?!\d)" if re.search(r"\b(result|argument|RUN) \d+$", pattern) else ""
+    end = r"(?!\d)" if re.search(r"\b(result|argument|RUN|call) \d+$", pattern) else ""
     try:
         return re.compile("".join(parts) + end)
     except (re.error, OverflowError, RecursionError) as error:

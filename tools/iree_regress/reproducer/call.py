@@ -1,7 +1,7 @@
 """The call that shows a failure at run time, and the values that it should give."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import ml_dtypes
@@ -9,13 +9,14 @@ import numpy as np
 
 from iree_regress.evaluation.comparing import Compared, values_to_compare
 from iree_regress.execution import buffers
-from iree_regress.execution.calls import Call
+from iree_regress.execution.calls import Call, driver_calls, driver_inputs
 from iree_regress.execution.driver import driver_text
 from iree_regress.execution.entry_points import EntryPoint, Port
 from iree_regress.failures.failure import Stage
 from iree_regress.mlir.dtypes import BY_ELEMENT, BY_NAME
 from iree_regress.reference.tolerance import DefaultTolerance
 from iree_regress.reference.values import Array, Values
+from iree_regress.reproducer.program import Unportable
 from iree_regress.system.process import command_line
 
 _CALLER_COMMENT = """\
@@ -37,13 +38,28 @@ vm.module @caller {
 class CheckedCall:
     call: Call
     compared: tuple[Compared, ...]
+    earlier: tuple[Call, ...] = ()
+    """Those that are made before it, for the state that they leave."""
 
     @classmethod
-    def of(cls, entry: EntryPoint, values: Values, subjects: Collection[str]) -> "CheckedCall":
-        """It compares the values that `subjects` name, such as `result 0`."""
-        compared = tuple(v for v in values_to_compare(entry, values) if v.subject in subjects)
+    def of(
+        cls, entries: Sequence[EntryPoint], values: Values, number: int, subjects: Collection[str]
+    ) -> "CheckedCall":
+        """Of that call, it compares the values that `subjects` name, as a Failure does."""
+        prefix = values.labelled()[number][0]
+        compared = tuple(
+            _with_earlier_rounding(value)
+            for value in values_to_compare(entries, values)
+            if value.call == number and prefix + value.part in subjects
+        )
         read_back = tuple(value.number for value in compared if value.stage is Stage.ARGUMENT)
-        return cls(Call(entry, values.arguments, read_back), compared)
+        *earlier, last = (
+            Call(entry, call.arguments, (), call.shared)
+            for entry, call in zip(entries[: number + 1], values.calls, strict=False)
+        )
+        if earlier and any(entry.takes_fences for entry in entries[: number + 1]):
+            raise Unportable("iree-run-module alone cannot wait for fences between several calls")
+        return cls(replace(last, read_back=read_back), compared, tuple(earlier))
 
     @property
     def outputs(self) -> dict[tuple[Stage, int], Port]:
@@ -54,9 +70,8 @@ class CheckedCall:
 
     @property
     def inputs(self) -> dict[int, Array]:
-        """By position. The caller holds the scalars."""
-        pairs = enumerate(zip(self.call.arguments, self.call.entry.arguments, strict=True))
-        return {position: array for position, (array, port) in pairs if port.is_buffer}
+        """By the buffer's number. The caller holds the scalars."""
+        return driver_inputs([*self.earlier, self.call])
 
     @property
     def caller(self) -> str:
@@ -66,15 +81,24 @@ class CheckedCall:
         """
         call = self.call
         ports = (*call.entry.arguments, *call.entry.results)
-        if not call.read_back and all(port.is_buffer for port in ports):
+        if not (call.read_back or self.earlier) and all(port.is_buffer for port in ports):
             return ""
         arguments = "".join(f", then argument {n}" for n in call.read_back)
         comment = _CALLER_COMMENT.format(arguments=arguments)
         if all(port.is_buffer for port in ports):
             comment = comment.replace(" with its scalars", "").partition("\n")[0] + "\n"
-        return comment + driver_text(
-            call.entry, call.scalars, call.read_back, module="caller", twice=False
-        )
+        if self.earlier:
+            comment += f"// Those are of the last of its {len(self.earlier) + 1} calls.\n"
+        calls = driver_calls([*self.earlier, call])
+        return comment + driver_text(calls, module="caller", twice=False)
+
+
+def _with_earlier_rounding(value: Compared) -> Compared:
+    """A script sees only the last state of a buffer, which holds what earlier calls wrote."""
+    tolerance, earlier = value.tolerance, value.earlier
+    while earlier:
+        tolerance, earlier = max(tolerance, earlier.tolerance), earlier.earlier
+    return replace(value, tolerance=tolerance)
 
 
 def write_values(checked: CheckedCall, folder: Path, out: str) -> tuple[list[str], list[str]]:
@@ -90,14 +114,14 @@ def write_values(checked: CheckedCall, folder: Path, out: str) -> tuple[list[str
         if not (value := compared.get(key)):
             flags.append("--output=")
         elif port.is_buffer:
-            stem = value.subject.replace(" ", "-")
+            stem = value.part.replace(" ", "-")
             expected = buffers.input_flag(value.expected, folder / f"expected-{stem}")
             expected = expected.rpartition("@")[2]
             actual = f"{out}/{stem}{Path(expected).suffix}"
             flags.append(f"--output=@{actual}")
             size = value.expected.real.itemsize
             words = [
-                value.subject,
+                value.part,
                 actual,
                 expected,
                 str(size),
@@ -108,7 +132,7 @@ def write_values(checked: CheckedCall, folder: Path, out: str) -> tuple[list[str
             flags.append("--output=-")
             printed += 1
             bits = buffers.scalar_bits(value.expected, port)
-            words = [value.subject, str(printed), str(bits), *_settings(value, _as_passed(port))]
+            words = [value.part, str(printed), str(bits), *_settings(value, _as_passed(port))]
             lines.append(f"{command_line(['compare_scalar', *words])}  # {value.expected}")
     return flags, lines
 

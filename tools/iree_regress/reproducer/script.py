@@ -224,16 +224,18 @@ class Reproducer:
 
     def _execution(self) -> list[str]:
         # numpy is imported late: most failures are the compiler's.
-        from iree_regress.evaluation.comparing import entry_of
+        from iree_regress.evaluation.comparing import entries_of
         from iree_regress.reference.oracle import expected_values
         from iree_regress.reproducer.call import LOADER, CheckedCall, write_values
 
         plan, recipe, mismatch = self.plan, self.plan.recipe, self._first.mismatch
         caller, function, flags, checks = LOADER, "", list[str](), list[str]()
         if recipe.reference:
-            entry, values = entry_of(self.work), expected_values(plan.repro, recipe.reference)
-            checked = CheckedCall.of(entry, values, [each.subject for each in self.failures])
-            caller, function = checked.caller, entry.name
+            values = expected_values(plan.repro, recipe.reference)
+            subjects = [each.subject for each in self.failures]
+            entries = entries_of(self.work, values)
+            checked = CheckedCall.of(entries, values, self._first.call or 0, subjects)
+            caller, function = checked.caller, checked.call.entry.name
             flags, checks = write_values(checked, self.folder, OUT)
             if not checks:
                 flags = [flag for flag in flags if not flag.startswith("--output")]

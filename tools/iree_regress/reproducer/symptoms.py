@@ -32,7 +32,7 @@ def failures_to_show(failures: Sequence[Failure]) -> list[Failure]:
 
 
 def _kind(failure: Failure) -> object:
-    return failure.outcome, Stage.RESULT if failure.mismatch else failure.stage
+    return failure.outcome, Stage.RESULT if failure.mismatch else failure.stage, failure.call
 
 
 def output_pattern(failure: Failure, bugs: Sequence[Symptom]) -> str:

@@ -7,7 +7,7 @@ from hypothesis.strategies import sampled_from
 from iree_regress.mlir.dtypes import dtype_named
 from iree_regress.reference.compare import mismatch
 from iree_regress.reference.tolerance import tolerance_for
-from iree_regress.reference.values import Values
+from iree_regress.reference.values import CallValues, Values
 
 inf, nan = float("inf"), float("nan")
 
@@ -54,7 +54,7 @@ def test_a_relative_tolerance_does_not_blur_indices():
 )
 def test_stored_values_come_back_equal(tmp_path_factory, array):
     path = tmp_path_factory.getbasetemp() / "values.npz"
-    path.write_bytes(Values((array,), (array,), {0: array}).to_bytes())
-    back = Values.read(path)
+    path.write_bytes(Values((CallValues((array,), (array,), {0: array}),)).to_bytes())
+    back = Values.read(path).calls[0]
     for copy in (*back.arguments, *back.results, back.updated[0]):
         assert mismatch(copy, array, (0, 0)) is None

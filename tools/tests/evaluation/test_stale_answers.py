@@ -110,7 +110,7 @@ def test_one_text_in_two_folders_and_values_stored_with_no_list(project, monkeyp
     wrong.golden(".npz").write_bytes(unlisted.to_bytes())
     assert result_of(wrong.path).outcome == "wrong"
     monkeypatch.setattr(oracle, "torch_version", lambda: None)
-    assert expected_values(wrong, wrong.references[0]).results[0][0] == 1
+    assert expected_values(wrong, wrong.references[0]).calls[0].results[0][0] == 1
 
     monkeypatch.undo()
     project.write("repros/right/a.txt", "2")

@@ -6,9 +6,9 @@ import pytest
 from iree_regress.mlir.dtypes import DTYPES, dtype_named
 from iree_regress.reference.compare import mismatch, zeros_would_pass
 from iree_regress.reference.oracle import live_values
-from iree_regress.reference.settings import check_spelling, settings_in
+from iree_regress.reference.settings import check_spelling, with_settings
 from iree_regress.reference.tolerance import DEFAULT_TOLERANCES, tolerance_of
-from iree_regress.reference.values import Values
+from iree_regress.reference.values import CallValues, Values
 from iree_regress.system.faults import Fault
 from support import IDENTITY, reference, result_of
 
@@ -22,36 +22,38 @@ def passes(actual, values, subject="result 0"):
 @pytest.mark.parametrize("dtype", ["float16", "bfloat16", "float32", "float64"])
 def test_zeros_do_not_pass_for_a_long_softmax(dtype):
     softmax = (np.exp(NORMAL) / np.exp(NORMAL).sum()).astype(dtype_named(dtype))
-    values = Values((NORMAL,), (softmax,), {})
+    values = CallValues((NORMAL,), (softmax,), {})
     assert not passes(np.zeros_like(softmax), values)
     assert passes(np.nextafter(softmax, np.ones_like(softmax)), values)
 
 
 def test_only_the_default_lets_some_subnormals_be_flushed():
     expected, flushed = np.float16([2e-4, 5e-5]), np.float16([2e-4, 0])
-    assert passes(flushed, Values((), (expected,), {}))
-    assert not passes(flushed, Values((), (expected,), {}, (1e-2, 1e-6)))
-    assert not passes(flushed[1:], Values((), (expected[1:],), {}))
+    assert passes(flushed, CallValues((), (expected,), {}))
+    assert not passes(flushed, CallValues((), (expected,), {}, (1e-2, 1e-6)))
+    assert not passes(flushed[1:], CallValues((), (expected[1:],), {}))
 
 
 def test_an_outlier_does_not_hide_the_small_values():
     expected = np.full(256, 1e-3, np.float16)
     expected[0] = 3e4
     only_the_outlier = np.where(expected > 1, expected, np.float16(0))
-    assert not passes(only_the_outlier, Values((), (expected,), {}))
+    assert not passes(only_the_outlier, CallValues((), (expected,), {}))
 
 
 def test_an_update_is_sized_by_the_elements_that_changed():
     before = np.full(64, 100, np.float16)
     after, zeroed = before.copy(), before.copy()
     after[:2], zeroed[:2] = 1e-3, 0
-    assert not passes(zeroed, Values((before,), (), {0: after}), "argument 0")
+    assert not passes(zeroed, CallValues((before,), (), {0: after}), "argument 0")
 
 
 @pytest.mark.parametrize("dtype", DEFAULT_TOLERANCES)
 @pytest.mark.parametrize("size", [0, 1e-7, 0.97, 6e4, np.inf, np.nan])
 def test_the_default_is_never_wider_than_the_table(dtype, size):
-    values = Values((), (np.full(3, size, dtype_named(dtype)),), {}, noise={"result 0": size or 9})
+    values = CallValues(
+        (), (np.full(3, size, dtype_named(dtype)),), {}, noise={"result 0": size or 9}
+    )
     rtol, atol = tolerance_of(values, "result 0")
     assert rtol == DEFAULT_TOLERANCES[dtype][0]
     assert 0 < atol <= DEFAULT_TOLERANCES[dtype][1]
@@ -59,9 +61,9 @@ def test_the_default_is_never_wider_than_the_table(dtype, size):
 
 def test_an_index_takes_only_a_tolerance_that_is_meant_for_it():
     index, floats = np.array([3, 7]), np.array([2e3, 4e3], np.float32)
-    assert not passes(index + 1, Values((), (index, floats), {}, (0.01, 1)))
-    assert passes(index + 1, Values((), (index,), {}, (0.01, 1)))
-    assert passes(index + 1, Values((), (index, floats), {}, tolerances={"result 0": (0, 1)}))
+    assert not passes(index + 1, CallValues((), (index, floats), {}, (0.01, 1)))
+    assert passes(index + 1, CallValues((), (index,), {}, (0.01, 1)))
+    assert passes(index + 1, CallValues((), (index, floats), {}, tolerances={"result 0": (0, 1)}))
 
 
 @pytest.mark.parametrize(
@@ -76,7 +78,7 @@ def test_an_index_takes_only_a_tolerance_that_is_meant_for_it():
     ],
 )
 def test_a_tolerance_that_zeros_would_meet(expected, tolerance, refused):
-    values = Values((), (np.array(expected),), {}, tolerance)
+    values = CallValues((), (np.array(expected),), {}, tolerance)
     assert bool(zeros_would_pass(values)) == refused
 
 
@@ -115,7 +117,7 @@ def test_a_setting_that_would_have_no_effect(project, text, complaint):
 )
 def test_a_setting_of_the_wrong_type(defined):
     with pytest.raises(Fault, match=next(iter(defined))):
-        settings_in(defined, ["result 0"])
+        with_settings(Values((CallValues((), (NORMAL,), {}),)), defined)
 
 
 @pytest.mark.parametrize("name", ["int4", *(dtype.name for dtype in DTYPES if not dtype.label)])
@@ -159,7 +161,7 @@ def test_with_torch_and_iree(project):
     wide = project.add("wide", IDENTITY, reference("return x") + "TOLERANCE = (9, 9)\n")
     odd = project.add("odd", IDENTITY, reference("return torch.complex(x.half(), x.half())"))
     live = live_values(sorted(project.root.glob("repros/*.py")))  # One import of torch for all.
-    assert live[project.root / "repros/noise.py"].results[0].any()
+    assert live[project.root / "repros/noise.py"].calls[0].results[0].any()
     assert "result 0 is complex32" in str(live[odd.with_suffix(".py")])
     assert {path: result_of(path).outcome for path in expected} == expected
     with pytest.raises(Fault, match="zeros would pass for result 0"):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from iree_regress.execution.device_listing import list_devices
-from iree_regress.reference.values import Values
+from iree_regress.reference.values import CallValues, Values
 from iree_regress.repro.digests import reference_digest
 from iree_regress.system import process
 from iree_regress.toolchain.toolchain import Toolchain
@@ -22,7 +22,8 @@ def add(project, name, program, expected, argument=X):
     """With stored values, so that no test here waits for torch."""
     path = project.add(name, program, "# unused\n")
     values = Values(
-        (argument,), (expected,), {}, reference=reference_digest(path.with_suffix(".py"))
+        (CallValues((argument,), (expected,), {}),),
+        reference=reference_digest(path.with_suffix(".py")),
     )
     (project.root / "golden").mkdir(exist_ok=True)
     (project.root / f"golden/{name}.npz").write_bytes(values.to_bytes())

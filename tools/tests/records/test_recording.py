@@ -84,8 +84,11 @@ def test_a_helper_that_changes(project, monkeypatch):
     monkeypatch.setattr(recording, "write_atomically", killed_after_one_file)
     with pytest.raises(KeyboardInterrupt):
         record_results(repro, [result_of(path)], accept=True)
-    assert expected_values(repro, repro.references[0]).results[0][0] == 2
-    assert project.cli("run", "--target", "cpu", with_json=True).results[0]["status"] == "known"
+    assert expected_values(repro, repro.references[0]).calls[0].results[0][0] == 2
+    assert (
+        project.cli("run", "--target", "cpu", with_json=True).calls[0].results[0]["status"]
+        == "known"
+    )
 
 
 def test_a_file_of_a_run_line_that_changes_during_the_run(project):

@@ -9,7 +9,7 @@ from iree_regress.reducing.passes.bypass import bypass_ops
 from iree_regress.reducing.passes.cuts import Cuts
 from iree_regress.reducing.trace import Trace
 from iree_regress.reducing.undefined import is_total
-from iree_regress.reference.values import Values
+from iree_regress.reference.values import CallValues
 
 TABLE = np.array([10, 11, 12, 13], np.float32)
 
@@ -70,7 +70,7 @@ def traced(parser, text, arguments, result):
     whole = parser.read(text)
     release = ReleaseOracle(parser.evaluator, parser.toolchain, reads_arguments=False)
     oracle = TorchOracle(parser.evaluator.session.scratch) if "torch." in text else release
-    trace = Trace(parser.evaluator, oracle, "main", Values(arguments, (result,), {}), False)
+    trace = Trace(parser.evaluator, oracle, "main", CallValues(arguments, (result,), {}), False)
     trace.record(whole)
     return whole, trace
 
