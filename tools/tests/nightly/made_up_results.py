@@ -34,7 +34,7 @@ def row(repro, status="ok", outcome=None, **more):
 
 def write(path, *rows, **more):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps({"format": 1, "results": rows} | more))
+    path.write_text(json.dumps({"format": 1, "results": rows, "faults": []} | more))
     return path
 
 
