@@ -75,7 +75,7 @@ jobs:
           restore-keys: baseline-
       - run: >-
           iree-regress run --suite nightly --iree "$VERSION" --shard "$SHARD" --baseline baseline
-          --json results/results.json --junit results/junit.xml
+          --json results/results.json --junit results/junit.xml --export-issues issues
         env:
           VERSION: ${{ needs.toolchains.outputs.version }}
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
@@ -86,6 +86,13 @@ jobs:
         with:
           name: results-${{ matrix.shard }}
           path: results
+          overwrite: true
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v7
+        with:
+          name: issues-${{ matrix.shard }}
+          path: issues
+          if-no-files-found: ignore
           overwrite: true
 
   # It runs whatever became of the others: a shard that left no file makes the report red.
@@ -141,7 +148,7 @@ jobs:
       - run: python -m venv .venv && .venv/bin/pip install -c constraints.txt '.[torch]'
       - run: >-
           .venv/bin/iree-regress run --target rocm --require-run rocm --iree "$VERSION" --no-cache
-          --json mi300/results.json --junit mi300/junit.xml
+          --json mi300/results.json --junit mi300/junit.xml --export-issues mi300/issues
         env:
           VERSION: ${{ needs.toolchains.outputs.version }}
       - if: ${{ !cancelled() }}

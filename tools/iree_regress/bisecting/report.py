@@ -8,7 +8,10 @@ from typing import Any
 
 from iree_regress.bisecting.findings import REPOSITORY, Bisection, Change, Point
 from iree_regress.bisecting.verdict import Verdict
-from iree_regress.system.markdown import block, bullets, capped, code, table, text
+from iree_regress.evaluation.result import Result
+from iree_regress.repro.repro import Repro
+from iree_regress.reproducer.commands import export_command, portable_commands, portable_stack
+from iree_regress.system.markdown import block, bullets, capped, code, link, table, text
 from iree_regress.system.safe_text import without_secrets
 from iree_regress.toolchain.releases import LAST_WITH_GFX940
 from iree_regress.toolchain.targets import Target
@@ -53,6 +56,8 @@ def summary(bisection: Bisection) -> str:
 def markdown(bisection: Bisection) -> str:
     repro = bisection.repro
     blocks = [f"## Bisection of {code(repro.id)}"]
+    if repro.issues:
+        blocks.append(f"Reported before: {', '.join(map(link, repro.issues))}")
     if not bisection.finished:
         blocks.append("**The search was stopped.** The command below goes on from here.")
     if bisection.flaky:
@@ -60,7 +65,7 @@ def markdown(bisection: Bisection) -> str:
     elif not bisection.changes and bisection.finished:
         blocks.append(f"**{summary(bisection).capitalize()}.**")
     for change in bisection.changes:
-        blocks += _change(change)
+        blocks += _change(change, repro)
     if bisection.probed:
         blocks += ["### Verdicts", table(_VERDICT_HEADS, _verdict_rows(bisection))]
     if notes := [*bisection.notes, *_hints(bisection)]:
@@ -95,7 +100,7 @@ def _headline(change: Change) -> str:
     return f"{change.kind} on {change.target}{where} between {sides}"
 
 
-def _change(change: Change) -> Iterator[str]:
+def _change(change: Change, repro: Repro) -> Iterator[str]:
     headline = text(_headline(change))
     yield f"### {headline[0].upper()}{headline[1:]}"
     lines = [_side("Last", change.before), _side("First", change.after)]
@@ -113,8 +118,20 @@ def _change(change: Change) -> Iterator[str]:
     if result := change.bad_side.result:
         yield f"On {code(_short(change.bad_side.name))} the outcome is `{result.outcome}`:"
         yield block(result.diagnosis.splitlines()[:_DIAGNOSIS_LINES])
+        yield from _evidence(result, change.bad_side, repro)
     if change.notes:
         yield bullets(map(text, change.notes))
+
+
+def _evidence(result: Result, side: Point, repro: Repro) -> Iterator[str]:
+    if stack := portable_stack(result):
+        yield from ("The top of the stack:", block(stack))
+    if commands := portable_commands(result, str(repro.path)):
+        yield from ("With IREE's programs:", block(commands, "sh"))
+    # A commit's build is gone by now.
+    iree = result.iree if side.toolchain and side.toolchain.version.published else "BUILD-FOLDER"
+    yield "This writes a bug report, and a script that needs only IREE's programs:"
+    yield block([export_command(result, repro.id if repro.corpus else repro.path.name, iree)], "sh")
 
 
 def _side(which: str, point: Point) -> str:

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from pathlib import Path
 from typing import Any
 
 import click
@@ -30,6 +31,13 @@ _COLOURS = {Status.OK: "green", Status.KNOWN: "yellow", Status.SKIPPED: "cyan"}
 @options.no_cache
 @options.json_file
 @options.junit_file
+@click.option(
+    "--export-issues",
+    "issues_folder",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    metavar="DIR",
+    help="Write a bug report for IREE for each failure that is a finding.",
+)
 @click.option("--shard", type=Shard.parse, metavar="K/N", help="Only the Kth of N balanced parts.")
 @click.option(
     "--triage",

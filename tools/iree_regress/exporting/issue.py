@@ -13,6 +13,7 @@ from iree_regress.exporting.subject import Subject
 from iree_regress.failures.failure import Failure, Outcome, Stage
 from iree_regress.mlir import source
 from iree_regress.records.ranges import version_ranges
+from iree_regress.records.rows import Boundary
 from iree_regress.reproducer.kept import environment_for, kept_workspace
 from iree_regress.reproducer.program import Unportable, without_folders
 from iree_regress.reproducer.script import (
@@ -43,7 +44,9 @@ _EXPECTED = {
 }
 
 
-def export_issue(candidates: Sequence[Subject], folder: Path) -> Subject:
+def export_issue(
+    candidates: Sequence[Subject], folder: Path, boundary: Boundary | None = None
+) -> Subject:
     """The script is run before anything is written, and has to show the bug."""
     subject = next((each for each in candidates if each.result.outcome.is_failure), None)
     if not subject:
@@ -57,7 +60,9 @@ def export_issue(candidates: Sequence[Subject], folder: Path) -> Subject:
             order = _order_that_shows_the_bug(subject, work, reproducer.folder)
         except Unportable as reason:
             raise Fault(f"{plan.repro.id} cannot be exported: {reason}") from None
-        (reproducer.folder / ISSUE).write_text(printable(_issue(subject, reproducer, order)))
+        (reproducer.folder / ISSUE).write_text(
+            printable(_issue(subject, reproducer, order, boundary))
+        )
         deliver(reproducer.folder, folder)
     return subject
 
@@ -91,7 +96,7 @@ def _order_that_shows_the_bug(subject: Subject, work: Workspace, folder: Path) -
     )
 
 
-def _issue(subject: Subject, reproducer: Reproducer, order: str) -> str:
+def _issue(subject: Subject, reproducer: Reproducer, order: str, boundary: Boundary | None) -> str:
     """The fields of .github/ISSUE_TEMPLATE/bug_report.yml, as GitHub lays them out."""
     failures, repro = reproducer.failures, subject.plan.repro
     title = repro.summary.partition(". ")[0].rstrip(".") or without_folders(failures[0].headline)
@@ -100,7 +105,8 @@ def _issue(subject: Subject, reproducer: Reproducer, order: str) -> str:
         "Steps to reproduce your issue": _steps(reproducer),
         "What component(s) does this issue relate to?": [_components(failures[0])],
         "Version information": _version(subject),
-        "Additional context": _context(subject, failures[0], order) or ["_No response_"],
+        "Additional context": [*_beginning(boundary), *_context(subject, failures[0], order)]
+        or ["_No response_"],
     }
     parts = [f"# {markdown.text(title[:200])}"]
     parts += [part for label, body in fields.items() for part in (f"### {label}", *body)]
@@ -118,8 +124,8 @@ def _what_happened(subject: Subject, failures: Sequence[Failure]) -> list[str]:
     parts = [markdown.text(plan.repro.summary)] if plan.repro.summary else []
     parts += [f"With IREE {markdown.text(_name(subject))}{where}:"]
     parts += [markdown.block(map(without_folders, lines)), expected]
-    if stack := getattr(first, "stack", ()):
-        parts.append(markdown.folded("Stack", markdown.block(map(without_folders, stack))))
+    if first.stack:
+        parts += ["The top of the stack:", markdown.block(map(without_folders, first.stack))]
     return parts
 
 
@@ -158,9 +164,17 @@ def _version(subject: Subject) -> list[str]:
     return [f"{text}, on {platform.system()} {platform.machine()}."]
 
 
+def _beginning(boundary: Boundary | None) -> list[str]:
+    if not boundary or not boundary.before:
+        return []
+    commits = f": {markdown.link(boundary.compare_url)}" if boundary.compare_url else "."
+    return [f"It began {markdown.text(without_folders(str(boundary)))}{commits}"]
+
+
 def _context(subject: Subject, failure: Failure, order: str) -> list[str]:
     plan, parts = subject.plan, []
     bad = [entry.version for entry in subject.entries if entry.reproduced]
+    bad = bad if subject.shows_the_bug else []  # The record's bug is another one.
     good = [entry.version for entry in subject.entries if entry.outcome is Outcome.PASS]
     if failure.outcome.needs_device:
         good = [e.version for e in subject.entries if e.outcome is Outcome.PASS and e.ran]

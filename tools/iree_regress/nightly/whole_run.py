@@ -6,6 +6,7 @@ from pathlib import Path
 
 from iree_regress.evaluation.session import Session
 from iree_regress.execution.device_choice import DeviceChoice
+from iree_regress.nightly.issues import export_findings
 from iree_regress.nightly.triage import triage
 from iree_regress.records.baseline import Baseline, read_baseline_files
 from iree_regress.records.results_file import JobFault, OutdatedValues, Results, Shard
@@ -45,6 +46,7 @@ class RunOptions:
     triage_seconds: float | None = None
     baselines: Sequence[Path] = ()
     live_torch: bool | None = None
+    issues_folder: Path | None = None
     verbose: bool = False
 
 
@@ -100,7 +102,11 @@ def perform_run(options: RunOptions, on_row: Callable[[Row], None] = lambda _: N
         except KeyboardInterrupt:
             run.interrupted = True
     results = replace(results_of(run, list(rows.values())), departures=departures)
-    return FinishedRun(run, _write(results, replace(options, shard=shard)), len(whole), verbose)
+    results = _write(results, replace(options, shard=shard))
+    if options.issues_folder and not run.interrupted:
+        with Session(devices=devices) as session:
+            export_findings(rows, options.issues_folder, session)
+    return FinishedRun(run, results, len(whole), verbose)
 
 
 def _compare_with_torch(run: Run, repros: Sequence[Repro]) -> tuple[OutdatedValues, ...]:

@@ -69,6 +69,8 @@ class Row:
     why_no_commit: str = ""
     failing_families: tuple[str, ...] = ()
     """Of `fixed` on a build: the target families on which the record ends with a failure."""
+    issues: tuple[str, ...] = ()
+    """Of a finding: the repro's ISSUE lines."""
 
     @property
     def key(self) -> RowKey:

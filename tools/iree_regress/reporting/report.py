@@ -13,7 +13,8 @@ from iree_regress.records.rows import Row
 from iree_regress.records.status import Status
 from iree_regress.reporting.changes import Growth, count_unchecked, find_growth, find_moves
 from iree_regress.reporting.merging import gaps, merge
-from iree_regress.running.next_steps import command_to_reproduce, with_next_steps
+from iree_regress.reproducer.commands import portable_commands, portable_stack
+from iree_regress.running.next_steps import command_to_export, command_to_reproduce, with_next_steps
 from iree_regress.running.wording import counts, fault_messages
 from iree_regress.toolchain.versions import Version
 
@@ -66,7 +67,24 @@ class Cause:
         wanted = example.repro, example.iree, example.flags
         rows = [r for r in self.rows if (r.result.repro, r.result.iree, r.result.flags) == wanted]
         steps = dict.fromkeys(step for row in rows for step in row.next_steps)
-        return [f"reproduce: {command_to_reproduce(rows)}", *steps]
+        export = [f"export it for IREE: {command_to_export(self.example)}"]
+        export *= example.outcome.is_failure
+        return [f"reproduce: {command_to_reproduce(rows)}", *export, *steps]
+
+    @property
+    def commands(self) -> list[str]:
+        """IREE's own, for the example."""
+        return portable_commands(self.example.result, self.example.path)
+
+    @property
+    def stack(self) -> list[str]:
+        return portable_stack(self.example.result)
+
+    @property
+    def issues(self) -> list[str]:
+        """A result file is not trusted to name anything but a web page."""
+        urls = (url for row in self.rows for url in row.issues)
+        return list(dict.fromkeys(url for url in urls if url.startswith(("https://", "http://"))))
 
 
 @dataclass(frozen=True)

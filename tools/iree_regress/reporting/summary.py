@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from iree_regress.records.rows import Row
 from iree_regress.reporting.report import NOT_IREE, Cause, Report, compare_url, counted
 from iree_regress.running.live_torch import ADVICE
-from iree_regress.system.markdown import block, capped, capped_table, code, folded
+from iree_regress.system.markdown import block, capped, capped_table, code, folded, link
 
 # GitHub drops a step's summary that is larger than 1 MiB.
 SIZE_LIMIT = 1_000_000
@@ -52,12 +52,16 @@ def _parts(report: Report) -> Iterator[str]:
 
 def _cause(cause: Cause) -> str:
     rows = [[*_names(row), _boundary(row), row.since and code(row.since)] for row in cause.rows]
+    issues = capped(list(map(link, cause.issues)))
     return "\n\n".join(
         [
             f"### {cause.heading}, {counted(len(rows), 'result')}: {code(cause.title)}",
             capped_table(["Repro", "On", "Boundary", "Since"], rows),
+            *([f"Reported before: {', '.join(issues)}"] if issues else []),
             _listing(cause.steps),
+            *(["With IREE's programs:", _listing(cause.commands)] if cause.commands else []),
             folded("Diagnosis", _listing(cause.details)),
+            *([folded("Stack", _listing(cause.stack))] if cause.stack else []),
         ]
     )
 

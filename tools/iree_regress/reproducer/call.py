@@ -125,14 +125,14 @@ def write_values(checked: CheckedCall, folder: Path, out: str) -> tuple[list[str
                 actual,
                 expected,
                 str(size),
-                *_settings(value, value.expected.dtype),
+                *awk_settings(value, value.expected.dtype),
             ]
             lines.append(command_line(["compare", *words]))
         else:
             flags.append("--output=-")
             printed += 1
             bits = buffers.scalar_bits(value.expected, port)
-            words = [value.part, str(printed), str(bits), *_settings(value, _as_passed(port))]
+            words = [value.part, str(printed), str(bits), *awk_settings(value, _as_passed(port))]
             lines.append(f"{command_line(['compare_scalar', *words])}  # {value.expected}")
     return flags, lines
 
@@ -143,7 +143,7 @@ def _as_passed(port: Port) -> "np.dtype[np.generic]":
     return BY_ELEMENT.get(buffers.declared_element(port), BY_NAME["int64"]).numpy
 
 
-def _settings(value: Compared, dtype: "np.dtype[np.generic]") -> list[str]:
+def awk_settings(value: Compared, dtype: "np.dtype[np.generic]") -> list[str]:
     """For compare.awk."""
     rtol, atol = value.tolerance
     settings: dict[str, object] = {"rtol": f"{rtol:g}", "atol": f"{atol:g}"}

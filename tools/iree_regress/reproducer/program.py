@@ -21,7 +21,7 @@ INPUTS = "Inputs"
 
 _BESIDE = re.compile(r"""%[Sp](["']?)/([^\s"';|&<>()]+)""")
 _ABSOLUTE = re.compile(r"""(?<![^\s=@,:'"])/[^\s,:;'"()|&<>]+""")
-_FOLDERS = re.compile(r"""(?<![^\s=@,(\['"`])/(?:[^\s/'"`]+/)+""")
+_FOLDERS = re.compile(r"""(?<![^\s=@,(\['"`:])/(?!/)(?:[^\s/'"`]+/)+""")
 _LOCATION_FOLDERS = re.compile(rb'"/[^"\n]{0,4096}/(?=[^"/\n]{1,255}":\d)')
 _OBJECT = re.compile(rb'(\bpath *= *")(/[^"]+)"')
 

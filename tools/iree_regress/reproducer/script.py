@@ -4,7 +4,7 @@ import itertools
 import re
 import shlex
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import resources
 from pathlib import Path
@@ -13,6 +13,7 @@ from iree_regress.evaluation.plan import Plan
 from iree_regress.evaluation.workspace import Workspace
 from iree_regress.failures.failure import Difference, Failure, Outcome, Stage
 from iree_regress.repro.patterns import Symptom
+from iree_regress.repro.respellings import Respelling
 from iree_regress.repro.substitutions import names_in, substitute_plain, substitute_shell
 from iree_regress.reproducer.program import (
     Attachments,
@@ -63,6 +64,10 @@ class Reproducer:
         self.folder.mkdir(exist_ok=True)
         steps = "\n".join(self._steps())
         self._write_program(self.work.program if self._is_frozen else self.work.source, PROGRAM)
+        for name, plan in self._other_spellings.values():
+            self._write_program(replace(self.work, recipe=plan.recipe).source, name)
+        if self._other_spellings:
+            del self.work.source  # The others were written in its place.
         if self._is_frozen and SOURCE in steps:
             self._write_program(self.work.source, SOURCE)
         self._attachments.copy_to(self.folder)
@@ -95,8 +100,8 @@ class Reproducer:
     def _steps(self) -> list[str]:
         stage = self._first.stage
         if self.plan.repro.plain:
-            return self._by_version(self._run_lines)
-        steps = self._by_version(self._flags)
+            return self._by_version(self._spelling) + self._by_version(self._run_lines)
+        steps = self._by_version(self._spelling) + self._by_version(self._flags)
         if self.plan.target.family == "rocm":
             link = releases.ROCM_LINK_FLAG
             steps.append(f"if knows {link}; then flags+=({link}=true); fi")
@@ -134,6 +139,13 @@ class Reproducer:
             text += [f"  {part}" for line in lines or [":"] for part in line.split("\n")]
         return [*text, "fi"]
 
+    def _spelling(self, plan: Plan) -> list[str]:
+        if not self._other_spellings:
+            return []
+        name, _ = self._other_spellings.get(plan.recipe.respellings, (PROGRAM, plan))
+        self.commands += [f"cp {name} {self._source}"] if plan is self.plan else []
+        return [f"cp {name} {self._source} || exit 125"]
+
     def _flag_list(self, plan: Plan) -> list[str]:
         return compile_flags(self.work, plan, self._flag)
 
@@ -161,7 +173,7 @@ class Reproducer:
 
     def _compile(self, flags: Sequence[str], plan: Plan, stage: Stage | None = None) -> str:
         has_input = not self._is_frozen and any(each.recipe.input for each in self._plans)
-        program = f"{OUT}/input.mlir" if has_input else PROGRAM
+        program = f"{OUT}/input.mlir" if has_input else PROGRAM if self._is_frozen else self._source
         line = f"iree-compile {_FLAGS} {command_line([program, *flags])}"
         return self._step(line, plan, self._pattern(stage), may_refuse=True)
 
@@ -291,13 +303,35 @@ class Reproducer:
             return ["iree-compile", _FLAGS_WORD]
         if name.startswith("{ir:"):
             return [f"{OUT}/{name[4:-1]}.mlir"]
-        source = SOURCE if self._is_frozen else PROGRAM
-        files = {"s": source, "t": f"{OUT}/scratch.tmp", "vmfb": _MODULE, "{isa}": f"{OUT}/isa.s"}
+        files = {
+            "s": self._source,
+            "t": f"{OUT}/scratch.tmp",
+            "vmfb": _MODULE,
+            "{isa}": f"{OUT}/isa.s",
+        }
         return [(files | {"%": "%", "S": ".", "p": ".", "T": OUT, "{pathsep}": ":"})[name]]
 
     def _write_program(self, path: Path, name: str) -> None:
         with (self.folder / name).open("wb") as file:
             file.writelines(bare_program(path, self._attachments))
+
+    @property
+    def _source(self) -> str:
+        """What %s stands for."""
+        if self._is_frozen:
+            return SOURCE
+        return f"{OUT}/{PROGRAM}" if self._other_spellings else PROGRAM
+
+    @cached_property
+    def _other_spellings(self) -> dict[tuple[Respelling, ...], tuple[str, Plan]]:
+        """For each release with another syntax than this toolchain's: a file, and its plan."""
+        plans = {plan.recipe.respellings: plan for plan in reversed(self._plans)}
+        del plans[self.plan.recipe.respellings]
+        return {
+            spelling: (f"program-from-{plan.toolchain.version}.mlir", plan)
+            for spelling, plan in plans.items()
+            if not self._is_frozen
+        }
 
     @property
     def _first(self) -> Failure:

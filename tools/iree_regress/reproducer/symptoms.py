@@ -39,7 +39,7 @@ def output_pattern(failure: Failure, bugs: Sequence[Symptom]) -> str:
     """For `grep -E`. A BUG line's pattern comes first, since it holds across releases."""
     if failure.timeout:
         return HANG
-    if failure.signal:
+    if failure.signal or failure.sanitizer:
         return CRASH
     if failure.emulated and not failure.program:
         ending = " ".join(failure.headline.split()[-_LAST_WORDS:])

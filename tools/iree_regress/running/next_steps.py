@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 
 from iree_regress.records.rows import Row
 from iree_regress.records.status import Status
+from iree_regress.reproducer.commands import export_command
 from iree_regress.system.suggestions import command_line, shown_path
 from iree_regress.toolchain.targets import NO_TARGET
 from iree_regress.toolchain.versions import Version
@@ -59,6 +60,10 @@ def command_to_reproduce(rows: Sequence[Row]) -> str:
     row = rows[0]
     iree = ("--iree", row.toolchain or row.result.iree)
     return _command("run", row, [each.result.requested for each in rows], *iree)
+
+
+def command_to_export(row: Row) -> str:
+    return export_command(row.result, _name(row), row.toolchain or row.result.iree)
 
 
 def is_loose(row: Row) -> bool:

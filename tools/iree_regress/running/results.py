@@ -41,6 +41,7 @@ def row_of(job: Job, assessment: Assessment) -> Row:
         recorded_on=expected.version.name if expected else "",
         passed_on=expected.version.name if expected and regressed and older else "",
         fix=str(assessment.fix or ""),
+        issues=tuple(job.repro.issues) if assessment.status.fails_the_run else (),
     )
     is_of_build = assessment.status.fails_the_run and not toolchain.version.published
     return _of_build(row, job) if is_of_build else row
