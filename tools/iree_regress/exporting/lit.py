@@ -53,6 +53,8 @@ class LitTest:
     remarks: list[str] = field(default_factory=list)
     """For the user."""
     made: set[str] = field(default_factory=set)
+    passed: list[str] = field(default_factory=list)
+    """The lines that were tried already."""
 
     def text(self) -> bytes:
         plan = self.subject.plan
@@ -274,12 +276,13 @@ def _with_values(subject: Subject, work: Workspace) -> LitTest:
     if seen != due or (of_elements and "metadata is" in finished.output):
         said = "accepts the wrong values" if finished.ok else f"says: {_cause(finished)}"
         raise _NoValues(f"iree-run-module {said}")
+    test.passed = [*producing, *check.lines] if finished.ok else producing
     return test
 
 
 def _agreeing(test: LitTest) -> LitTest:
     result = test.subject.result
-    finished = test.run(test.lines)
+    finished = test.run([line for line in test.lines if line not in test.passed] or [":"])
     runs_it = any(line.startswith("iree-run-module") for line in test.lines)
     due = [each for each in result.failures if runs_it or not each.outcome.needs_device]
     if finished.ok and result.failures:

@@ -58,7 +58,8 @@ WRONG = {
 )
 def test_the_script_fails_on_the_bad_release_and_passes_on_the_good(name, target, tmp_path):
     case = case_of(load_repro(ROOT / "repros" / f"{name}.mlir"), (target,))
-    assert miss_of_issue(case, folder := tmp_path / "an issue") == ""
+    folder = tmp_path / "an issue"
+    assert miss_of_issue(case, folder) == ""
     issue = (folder / "issue.md").read_text()
     assert f"IREE {case.bad.version}, commit " in issue
     assert "The bug shows on " in issue

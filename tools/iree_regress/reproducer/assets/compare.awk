@@ -31,6 +31,12 @@ function decode(n,    negative, exponent, fraction, top) {
   return negative ? -n : n
 }
 
+function magnitude(x, y,    larger) {
+  if (special(x) || special(y)) return abs(x)
+  larger = abs(x) > abs(y) ? abs(x) : abs(y)
+  return larger ? larger * sqrt((x / larger) ^ 2 + (y / larger) ^ 2) : 0
+}
+
 function differs(actual, expected, size) {
   if (special(actual) || special(expected)) return actual != expected
   if (actual == 0 && abs(expected) <= flush + 0) return 0
@@ -46,7 +52,7 @@ FILENAME == ARGV[ARGC - 2] { for (f = 1; f <= NF; f++) want[count++] = $f; next 
     i = seen++
     if ($f "" == want[i] "") continue
     actual = decode($f); expected = decode(want[i]); size = abs(expected)
-    if (complex && !special(other = decode(want[i + 1 - i % 2 * 2]))) size = sqrt(size ^ 2 + other ^ 2)
+    if (complex) size = magnitude(expected, decode(want[i + 1 - i % 2 * 2]))
     # awk's numbers do not hold 64 bits, so there the text decides.
     if (bits == 64 && !mantissa && !(atol + rtol)) { actual = $f; expected = want[i] }
     else if (!differs(actual, expected, size)) continue
