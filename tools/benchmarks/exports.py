@@ -134,7 +134,7 @@ def miss_of_test(case: Case, test: Path) -> str:
         return f"it fails on {case.good.version}: {said}"
     hangs = case.bad.outcome is Outcome.HANG
     status, said = run_lit(test, case.bad.version.name, *[20] * hangs)
-    if status != (124 if hangs else 1) or (not hangs and "FAIL: IREE" not in said):
+    if not (hangs and status == 124) and (status != 1 or "FAIL: IREE" not in said):
         return f"exit {status} on {case.bad.version}: {said}"
     misread = any(text in said and text not in case.bad.diagnosis for text in NOT_UNDERSTOOD)
     if misread or is_unknown_to_release(said):

@@ -171,5 +171,7 @@ def _text(array: Array, label: str) -> str:
     elif elements.itemsize < 4:  # The runtime reads an f32, and some releases then cut it short.
         elements = elements.astype(np.float32)
     numbers = " ".join(str(element).removesuffix(".0") for element in elements)
+    if array.dtype.kind == "b":  # Some releases read an i1 as a byte in hexadecimal.
+        numbers = " ".join(f"{int(element):02}" for element in array.reshape(-1))
     text = f"{''.join(f'{size}x' for size in array.shape)}{label}={numbers}"
     return '"{}"'.format("\n".join(textwrap.wrap(text, _WIDTH, break_on_hyphens=False)))
