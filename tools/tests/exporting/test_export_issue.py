@@ -10,7 +10,7 @@ from benchmarks.exports import bare_environment, case_of, miss_of_issue, run, ru
 from iree_regress.exporting.folder import deliver
 from iree_regress.repro.corpus import load_repro
 from iree_regress.system.faults import Fault
-from support import DOUBLE, IDENTITY, ROOT, reference
+from support import DOUBLE, IDENTITY, LAST_WITH_GFX940, ROOT, reference
 
 DIVIDES = DOUBLE.replace("addf", "divf")
 SCALARS = """\
@@ -155,3 +155,20 @@ def test_a_finding_has_a_command_that_fails_an_issue_and_a_report_without_our_pa
     script = f"cd '{project.root}'; set -e; {commands.removeprefix('text').strip()}"
     status, said = run("bash", "-c", script, env=env)
     assert (status, "CHECK: expected string not found" in said) == (1, True), said
+
+
+def test_the_script_has_each_releases_spelling_and_measures_a_limit(project):
+    rule = '[[respelling]]\nname = "a"\nwhen = "iree<3.3"\npattern = "addf"\nreplacement = "mulf"\n'
+    project.write("respellings.toml", rule)
+    path = project.add("limit", f"// LIMIT: registers <= 1\n{DOUBLE}")
+    options = ["--target=rocm", "--device=none"]
+    ran = project.cli("export", path, "--as=issue", "-o", "out", *options)
+    assert ran.code == 0, ran.text
+    folder = project.root / "out"
+    assert "addf" in (folder / "program.mlir").read_text()
+    status, said = run_script(folder, LAST_WITH_GFX940)
+    assert (status, "the limit is 1" in said) == (1, True), said
+    assert "mulf" in (folder / "repro.out/program.mlir").read_text()
+    script = folder / "repro.sh"
+    script.write_text(script.read_text().replace("limit registers 1", "limit registers 64"))
+    assert run_script(folder, "installed")[0] == 0
