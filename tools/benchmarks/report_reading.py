@@ -25,7 +25,7 @@ REPEATED = (
     *("fail", "compil", "torch", "iree ", "error: ", "Assertion ", "://", "http://a", "&a="),
     *("A=(\n", 'A="\n', "A=b\n$A ", "iree-compile -a ", "--iree-a ", "iree-run-module -a "),
     *("Version information", "fixed in 3.1.0 ", "expected ", "INTERNAL;\n", "1xf32=", "[1 "),
-    *("iVBORw0KGgo+/A", "import torch\n", "data:image/"),
+    *("iVBORw0KGgo+/A", "import torch\n", "a::", "Running pass '", "should be ", "data:image/"),
 )
 NOTICEABLE = 0.05
 TOO_STEEP = 30

@@ -39,9 +39,9 @@ class StatedValue:
     def __str__(self) -> str:
         """As iree-run-module takes it."""
         numbers = " ".join(self.numbers)
-        if self.shape is None or not self.element:
+        if self.shape is None:
             return numbers
-        return f"{''.join(f'{size}x' for size in self.shape)}{self.element}={numbers}"
+        return f"{''.join(f'{size}x' for size in self.shape)}{self.element or '?'}={numbers}"
 
 
 @dataclass(frozen=True)
