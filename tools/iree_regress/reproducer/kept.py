@@ -14,9 +14,9 @@ from iree_regress.evaluation.workspace import Workspace
 from iree_regress.execution.emulated import Emulator
 from iree_regress.execution.emulator.launch import ORDERS, environment
 from iree_regress.failures.failure import Stage
-from iree_regress.reproducer.program import Unportable
 from iree_regress.reproducer.script import SCRIPT, Reproducer
 from iree_regress.reproducer.symptoms import failures_to_show
+from iree_regress.system.faults import Fault
 
 # For these, no single command of IREE's fails.
 _NEEDS_A_SCRIPT = (Stage.LIMIT, Stage.EXECUTION, Stage.RESULT, Stage.ARGUMENT)
@@ -40,9 +40,9 @@ def with_script(plan: Plan, result: Result) -> Result:
         failures = [replace(each, described=False) for each in result.failures]
         try:
             Reproducer(plan, work, failures_to_show(failures), folder).write()
-        except Unportable:
+            settings = environment_for(plan, work, ORDERS[result.failures[0].race])
+        except (Fault, OSError):  # The finding stands without it.
             return result
-        settings = environment_for(plan, work, ORDERS[result.failures[0].race])
     path = f'PATH={shlex.quote(settings.pop("PATH").partition(os.pathsep)[0])}:"$PATH"'
     words = [path, *(f"{name}={shlex.quote(value)}" for name, value in settings.items())]
     command = " ".join([*words, "bash", shlex.quote(str(folder / SCRIPT))])

@@ -20,7 +20,7 @@ def differing(actual, expected, tolerance, folder):
     for name, array in (("expected", expected), ("actual", actual)):
         bits = array.view(f"i{array.real.itemsize}")
         (folder / name).write_text(" ".join(map(str, bits)) + "\n")
-    settings = call.awk_settings(Compared(Stage.RESULT, 0, expected, tolerance), expected.dtype)
+    settings = call.awk_settings(Compared(0, Stage.RESULT, 0, expected, tolerance), expected.dtype)
     argv = ["awk", "-f", AWK, "name=x", *settings, "expected", "actual"]
     done = subprocess.run(argv, cwd=folder, capture_output=True, text=True)
     assert done.returncode == (10 if done.stdout else 0), done.stderr
