@@ -38,7 +38,6 @@ def history_lines(history: Sequence[Entry]) -> list[str]:
         places = [*(entry.chip for entry in entries if entry.chip), *["emulator"] * last.emulated]
         chips = ", ".join(dict.fromkeys(places))
         where = f" ({chips})" if chips and last.outcome is not Outcome.UNSUPPORTED else ""
-        lines.append(
-            f"{span(entries[0].version, last.version):<28} {last.outcome:<11} {remark}{where}"
-        )
+        releases = version_ranges(entry.version for entry in entries)
+        lines.append(f"{releases:<28} {last.outcome:<11} {remark}{where}")
     return lines
