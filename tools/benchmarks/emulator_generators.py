@@ -2,13 +2,14 @@
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
 import torch.nn.functional as nn
 from iree.compiler.extras.fx_importer import FxImporter
 
+FIRST_UNUSUAL_SEED = 1000
 ELEMENTS = {
     torch.float64: "f64",
     torch.float32: "f32",
@@ -34,10 +35,13 @@ class Program:
     inputs: Sequence[Any]
     expected: Sequence[Any]
     tolerance: float
+    flags: Sequence[str] = ()
 
 
 def generate(seed: int) -> Program:
     torch.manual_seed(seed)
+    if seed >= FIRST_UNUSUAL_SEED:
+        return _unusual_matmul(random.Random(seed), seed)
     return _KINDS[seed % len(_KINDS)](random.Random(seed))
 
 
@@ -84,12 +88,30 @@ def _exported(
 
 def _matmul(choose: random.Random) -> Program:
     dtype = choose.choice([*[*ELEMENTS][:7], torch.float16, torch.bfloat16, torch.int8])
-    wide = torch.float32 if dtype.is_floating_point else torch.int32
-    wide = dtype if dtype == torch.float64 else wide
     sizes = {"b": choose.randint(2, 3), "n": _size(choose, 160), "k": _size(choose, 300)}
     sizes["m"] = choose.choice([1, 4, 8]) if choose.random() < 0.25 else _size(choose, 160)
     axes = choose.choice(["mk kn mn", "mk nk mn", "km kn mn", "bmk bkn bmn", "bmk nk bmn"]).split()
-    dynamic = choose.random() < 0.25
+    return _contraction(dtype, sizes, axes, dynamic=choose.random() < 0.25)
+
+
+def _unusual_matmul(choose: random.Random, seed: int) -> Program:
+    """With 8 rows, for which IREE takes the sparse instructions, or with a flag."""
+    dtype = [*ELEMENTS][2 + seed // 4 % 5]
+    flag = (
+        "",
+        "--iree-opt-data-tiling",
+        "--iree-llvmgpu-use-direct-load",
+        "--iree-dispatch-creation-enable-split-reduction",
+    )[seed % 4]
+    sizes = {"m": choose.choice([64, 128]) if flag else 8, "n": choose.choice([64, 256])}
+    sizes["k"] = 16384 if "split" in flag else choose.choice([256, 1024])
+    program = _contraction(dtype, sizes, ["mk", choose.choice(["nk", "kn"]), "mn"], dynamic=False)
+    return replace(program, title=f"{program.title} {flag}", flags=flag.split())
+
+
+def _contraction(dtype: Any, sizes: dict[str, int], axes: list[str], *, dynamic: bool) -> Program:
+    wide = torch.float32 if dtype.is_floating_point else torch.int32
+    wide = dtype if dtype == torch.float64 else wide
     inputs = [_tensor(dtype, *(sizes[axis] for axis in each)) for each in axes[:2]]
     a, b, c = (
         "tensor<{}x{}>".format(
@@ -168,7 +190,7 @@ def _reduction(choose: random.Random) -> Program:
         "sum": lambda x: x.sum(axis),
         "count": lambda x: (x > 0).sum(axis),
     }
-    functions = exact | {
+    others: dict[str, Callable[..., Any]] = {
         "softmax": lambda x: x.softmax(axis),
         "log_softmax": lambda x: x.log_softmax(axis),
         "variance": lambda x: x.var(axis),
@@ -176,6 +198,7 @@ def _reduction(choose: random.Random) -> Program:
         "rms_norm": lambda x: x * (x.square().mean(1, keepdim=True) + 1e-5).rsqrt(),
         "cumsum": lambda x: x.cumsum(axis),
     }
+    functions = exact | others
     name = choose.choice([*functions])
     # IREE adds a narrow type in that type, which no tolerance would tell from a wrong sum.
     dtypes = {"sum": [torch.float32, torch.float64, *_INTEGERS]}.get(name) or (
@@ -192,15 +215,14 @@ def _scatter(choose: random.Random) -> Program:
     distinct, repeated = torch.randperm(rows)[:count], torch.randint(rows, (count,))
     table, updates = _tensor(dtype, rows, columns), _tensor(dtype, count, columns)
     each = torch.randint(rows, (count, columns))
-    name, function, inputs = choose.choice(
-        [
-            ("index_put", lambda t, i, u: t.index_put((i,), u), [distinct, updates]),
-            ("accumulate", lambda t, i, u: t.index_put((i,), u, True), [repeated, updates]),
-            ("scatter_add", lambda t, i, u: t.scatter_add(0, i, u), [each, updates]),
-            ("gather", lambda t, i: t.gather(0, i), [each]),
-            ("index_select", lambda t, i: t.index_select(0, i) + 1, [repeated]),
-        ]
-    )
+    forms: list[tuple[str, Callable[..., Any], list[Any]]] = [
+        ("index_put", lambda t, i, u: t.index_put((i,), u), [distinct, updates]),
+        ("accumulate", lambda t, i, u: t.index_put((i,), u, True), [repeated, updates]),
+        ("scatter_add", lambda t, i, u: t.scatter_add(0, i, u), [each, updates]),
+        ("gather", lambda t, i: t.gather(0, i), [each]),
+        ("index_select", lambda t, i: t.index_select(0, i) + 1, [repeated]),
+    ]
+    name, function, inputs = choose.choice(forms)
     return _exported(name, function, [table, *inputs], choose)
 
 

@@ -3,10 +3,11 @@
 Each batch is a hundred programs, with seeds of its own. Every program that compiles is run in each
 order of the waves that can matter, and its instructions are checked against LLVM's disassembler.
 DIR keeps those that do not agree: whether the emulator or IREE is wrong has to be found by reading
-them. Exits 1 if there is one.
+them. Exits 1 if there is one. Seeds from 1000 on are matmuls off the compiler's default path.
 """
 
 import argparse
+import re
 import shutil
 import sys
 import tempfile
@@ -16,7 +17,7 @@ from typing import Any
 
 import torch
 
-from emulator_decoder import differences, listing_of
+from emulator_decoder import Listing, differences, listing_of
 from emulator_generators import ELEMENTS, Program, generate
 from iree_regress.execution.emulator.launch import ORDERS, environment, read_report, runtime_flags
 from iree_regress.execution.emulator.library import emulator_library
@@ -27,6 +28,9 @@ from iree_regress.toolchain.targets import Target
 
 BATCH = 100
 AGREES, NOT_COMPILED = "agrees", "does not compile"
+_NOTABLE = re.compile(
+    r"v_s?mfma\w+|\w+_atomic_\w+|\blds\b|\w+_load_lds|scratch_load|s_swappc|gpr_idx_on"
+)
 
 
 def write_inputs(program: Program, folder: Path) -> list[str]:
@@ -57,7 +61,10 @@ def mismatch(file: Path, expected: Any, tolerance: float) -> str:
 def verdict(program: Program, programs: Programs, target: Target, folder: Path) -> tuple[str, str]:
     """Its kind, and the details."""
     (folder / "program.mlir").write_text(f"// {program.title}\n{program.text}")
-    flags = [*target.compile_flags(programs, 1, []), "--iree-input-demote-f64-to-f32=false"]
+    flags = [
+        *target.compile_flags(programs, 1, program.flags),
+        "--iree-input-demote-f64-to-f32=false",
+    ]
     flags += ["--mlir-disable-threading", "--iree-hal-dump-executable-binaries-to=."]
     compile_ = [str(programs.compiler), *flags, "program.mlir", "-o", "module.vmfb"]
     env = programs.environment(folder)
@@ -82,10 +89,12 @@ def verdict(program: Program, programs: Programs, target: Target, folder: Path) 
                 return "differs", f"{result.stem}, {order}: {problem}"
         if not report.order_matters:
             break
+    listing: Listing = {}
     for code_object in folder.glob("*.hsaco"):
-        if problems := differences(listing_of(code_object, target.chip)):
-            return "misread", problems[0]
-    return AGREES, ""
+        listing |= listing_of(code_object, target.chip)
+    if problems := differences(listing):
+        return "misread", problems[0]
+    return AGREES, " ".join(sorted(set(_NOTABLE.findall("\n".join(listing.values())))))
 
 
 def main() -> int:
