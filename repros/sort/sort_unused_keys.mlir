@@ -5,6 +5,9 @@
 // INPUT(iree<3.14): sed -E 's/ins(\(.*\)) outs\(.*\)/outs\1/' %s
 // TAGS: linalg, dynamic-shapes
 //
+// On rocm, 3.2.0 has another bug here, the race of sort/every_thread_sorts_every_row, seen on the emulator: two waves
+// swap the same elements in place, and no address depends on the thread.
+//
 // To 3.13, a sort has only `outs`, and sorts those.
 !keys = tensor<?x2x2xf32>
 !ids = tensor<?x2x2xi64>
