@@ -9,9 +9,9 @@ import sys
 import pytest
 
 from bisecting.stand_ins import sha_of, wheels
+from checkouts import GIT_ENVIRONMENT, Checkout, write_programs
 from iree_regress.system.settings import cache_folder
 from iree_regress.toolchain.store import store_folder
-from source_builds import GIT_ENVIRONMENT, Checkout, write_programs
 from support import COMMAND, FIRST_WITHOUT_GFX940, ROOT
 
 PAGE = (ROOT / "docs/tutorial.md").read_text()

@@ -2,10 +2,10 @@ import os
 
 import pytest
 
+from checkouts import Checkout, write_programs
 from iree_regress.system.faults import Fault
 from iree_regress.toolchain.build_commit import find_commit, settle_commits
 from iree_regress.toolchain.toolchain import Toolchain
-from source_builds import Checkout, write_programs
 from support import IDENTITY
 
 
