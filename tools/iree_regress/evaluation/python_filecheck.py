@@ -141,7 +141,7 @@ class CheckLine:
                 parts.append(f"(?P<g{index}>{regex})" if name else regex)
                 groups |= {name: f"g{index}"} if name else {}
             elif name[0] == "#":
-                parts.append(self._number(*name.split(), variables, groups))
+                parts.append(self._number(name, variables, groups))
             elif name in groups:
                 parts.append(f"(?P={groups[name]})")
             elif name in variables:
@@ -167,7 +167,8 @@ class CheckLine:
         variables |= {name: bytes(match[g]).decode("latin-1") for name, g in groups.items()}
         return span[0] + start + (self.kind == "EMPTY"), span[0] + match.end()
 
-    def _number(self, name: str, offset: str, values: dict[str, str], own: dict[str, str]) -> str:
+    def _number(self, use: str, values: dict[str, str], own: dict[str, str]) -> str:
+        name, offset = use.split()
         if name in own or len(values.get(name, "")) > 18:
             raise NotImplementedError(f"this use of the number {name[1:]}")
         if name not in values or (value := int(values[name]) + int(offset)) < 0:
