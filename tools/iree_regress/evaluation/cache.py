@@ -46,15 +46,18 @@ def repro_state(repro: Repro) -> str:
 
 def recall(key: str) -> Observation | None:
     with suppress(OSError, msgspec.MsgspecError):
-        observation = msgspec.json.decode(_path(key).read_bytes(), type=Observation)
-        if observation.reads.are_current():
+        # With its key, since every field has a default, and `{}` must not read as a pass.
+        own, observation = msgspec.json.decode(
+            _path(key).read_bytes(), type=tuple[str, Observation]
+        )
+        if own == key and observation.reads.are_current():
             return replace(observation, cached=True)
     return None
 
 
 def remember(key: str, observation: Observation) -> None:
     with suppress(OSError):  # A cache that cannot be written only costs time.
-        write_atomically(_path(key), msgspec.json.encode(observation))
+        write_atomically(_path(key), msgspec.json.encode((key, observation)))
 
 
 def forget(key: str) -> None:

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 import pytest
 
 from iree_regress.plugin.state import state_of
+from iree_regress.plugin.summary import PROPERTIES
 from iree_regress.records.status import Assessment, Status
 from iree_regress.repro.corpus import Location, locate
 from iree_regress.repro.repro import Repro
@@ -88,7 +89,13 @@ class JobItem(_Item):
         except Fault as fault:
             _stop(fault)
         row = row_of(self.job, self.assessment)
-        self.user_properties += [*row.properties, ("evaluated", str(row.evaluated))]
+        self.stash[PROPERTIES] = dict(row.properties) | {"evaluated": str(row.evaluated)}
+        # junit-10.xsd, which pytest's default family follows, has no properties in a test case.
+        if (
+            self.config.pluginmanager.has_plugin("junitxml")
+            and self.config.getini("junit_family") != "xunit2"
+        ):
+            self.user_properties += row.properties
 
     def runtest(self) -> None:
         status, result = self.assessment.status, self.assessment.result

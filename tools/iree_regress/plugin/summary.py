@@ -1,8 +1,11 @@
 """What pytest says of the repros as a whole. It reads reports, so that it works under xdist."""
 
 from collections import Counter
+from collections.abc import Generator
 
 import pytest
+
+PROPERTIES = pytest.StashKey[dict[str, str]]()
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -13,9 +16,16 @@ class Tally:
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
 
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        vars(report)["iree_regress"] = item.stash.get(PROPERTIES, {})
+        return report
+
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        properties = dict(report.user_properties)
-        if report.when == "call" and {"iree", "evaluated"} <= properties.keys():
+        if report.when == "call" and (properties := _properties(report)):
             self.counts["jobs"] += 1
             self.counts["skipped"] += properties["evaluated"] == "False"
             self.counts["emulated"] += _is_emulated(report)
@@ -26,7 +36,11 @@ class Tally:
             return "passed", ".", "PASSED (on the emulator)"
         return None
 
+    @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        for plugin in session.config.pluginmanager.get_plugins():
+            if self.counts["emulated"] and hasattr(plugin, "add_global_property"):  # --junitxml
+                plugin.add_global_property("results from the emulator", self.counts["emulated"])
         is_worker = hasattr(session.config, "workerinput")
         if self._evaluated_nothing and not session.exitstatus and not is_worker:
             session.exitstatus = pytest.ExitCode.USAGE_ERROR
@@ -43,5 +57,9 @@ class Tally:
         return 0 < self.counts["skipped"] == self.counts["jobs"]
 
 
+def _properties(report: pytest.TestReport) -> dict[str, str]:
+    return getattr(report, "iree_regress", {})
+
+
 def _is_emulated(report: pytest.TestReport) -> bool:
-    return ("ran_on", "emulator") in map(tuple, report.user_properties)
+    return _properties(report).get("ran_on") == "emulator"

@@ -1,1 +1,1 @@
-"""What golden/ remembers, and a result held against it."""
+"""What golden/ remembers, and a result compared with it."""

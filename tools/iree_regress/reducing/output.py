@@ -10,7 +10,7 @@ from pathlib import Path
 
 from iree_regress.authoring.header import Header
 from iree_regress.reducing.bug import Bug
-from iree_regress.reducing.predicate import Reproducer
+from iree_regress.reducing.predicate import FailingCandidate
 from iree_regress.repro.digests import files_used
 from iree_regress.repro.patterns import Symptom
 from iree_regress.repro.repro import Repro
@@ -67,7 +67,7 @@ class OutputFiles:
     written: dict[Path, str] = field(default_factory=dict)
     """The digest of each file, the program first."""
 
-    def save(self, best: Reproducer, timeout: float | None = None) -> None:
+    def save(self, best: FailingCandidate, timeout: float | None = None) -> None:
         """`timeout` is the shorter one under which a hang was seen."""
         symptom = self.bug.symptom
         if best.failure.mismatch and not symptom.matches(best.failure):
@@ -98,7 +98,7 @@ class OutputFiles:
                 _receipt(path, earlier).unlink()
         return digest
 
-    def _header(self, best: Reproducer, symptom: Symptom) -> Header:
+    def _header(self, best: FailingCandidate, symptom: Symptom) -> Header:
         header, result = best.printed.header, best.result
         where = "" if self.bug.plan.repro.plain else f" for {result.target}"
         origin = [f"// Reduced from {self.ops_before} ops, on IREE {result.iree}{where}."]

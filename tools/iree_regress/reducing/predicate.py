@@ -25,7 +25,7 @@ _SHORTEST_PATIENCE = 10.0
 
 
 @dataclass(frozen=True)
-class Reproducer:
+class FailingCandidate:
     """A candidate that shows the bug."""
 
     candidate: Candidate
@@ -51,7 +51,7 @@ class Predicate:
         patience = max(_SHORTEST_PATIENCE, 3 * self.bug.first.seconds)
         self.timeout = min(self.bug.plan.recipe.timeout, patience)
 
-    def verdict(self, candidate: Candidate) -> Reproducer | str:
+    def verdict(self, candidate: Candidate) -> FailingCandidate | str:
         """The reproducer, or why there is none. No program is evaluated twice."""
         if not (printed := self.evaluator.printed(candidate)):
             return "it does not verify"
@@ -62,7 +62,7 @@ class Predicate:
             (*self.trace.inputs(candidate), self.trace.allows_rounding) if self.trace else (),
         )
         found = self.evaluator.session.once(key, lambda: self._verdict(candidate, printed))
-        return replace(found, candidate=candidate) if isinstance(found, Reproducer) else found
+        return replace(found, candidate=candidate) if isinstance(found, FailingCandidate) else found
 
     def shorten_hang(self, candidate: Candidate) -> None:
         """To the shortest time-out that finds the compiler in the same pass."""
@@ -91,7 +91,7 @@ class Predicate:
         timed = replace(printed, header=header)
         return self.evaluator.result(timed, self.bug.plan.toolchain, values, flags)
 
-    def _verdict(self, candidate: Candidate, printed: PrintedCandidate) -> Reproducer | str:
+    def _verdict(self, candidate: Candidate, printed: PrintedCandidate) -> FailingCandidate | str:
         try:
             printed = self.keeping_f64(candidate, printed)
             expectation = self.trace.expectation(candidate, printed) if self.trace else None
@@ -106,7 +106,7 @@ class Predicate:
             other = self.evaluator.result(printed, self.against, values)
             if not self.bug.is_absent_from(other):
                 return f"on IREE {self.against.version}, {summary(other)}"
-        return Reproducer(candidate, printed, expectation, result, failure)
+        return FailingCandidate(candidate, printed, expectation, result, failure)
 
     def keeping_f64(self, candidate: Candidate, printed: PrintedCandidate) -> PrintedCandidate:
         """IREE documents that it computes f64 as f32, so that must not pass for the bug."""

@@ -13,7 +13,7 @@ from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.evaluator import Evaluator
 from iree_regress.reducing.functions import entry_points, is_private, rebuilt
 from iree_regress.reducing.oracles import NoAnswer, Oracle, ReleaseOracle, TorchOracle
-from iree_regress.reducing.predicate import Predicate, Reproducer
+from iree_regress.reducing.predicate import Predicate, FailingCandidate
 from iree_regress.reducing.trace import Trace
 from iree_regress.reference.oracle import expected_values
 from iree_regress.system.faults import Fault
@@ -31,7 +31,7 @@ def read_candidate(bug: Bug, evaluator: Evaluator) -> Candidate:
     return Candidate(module, blobs_used(module, blobs), bug.header())
 
 
-def first_reproducer(whole: Candidate, predicate: Predicate) -> Reproducer:
+def first_reproducer(whole: Candidate, predicate: Predicate) -> FailingCandidate:
     if predicate.bug.failure.outcome is Outcome.HANG:
         predicate.shorten_hang(whole)
     verdict = _verdict_on_whole(whole, predicate)
@@ -61,11 +61,11 @@ def _check_not_demotion(whole: Candidate, predicate: Predicate) -> None:
             )
 
 
-def _verdict_on_whole(whole: Candidate, predicate: Predicate) -> Reproducer | str:
+def _verdict_on_whole(whole: Candidate, predicate: Predicate) -> FailingCandidate | str:
     lighter = [predicate.trace.with_weights_as_arguments(whole)] if predicate.trace else []
     predicate.given = [*lighter, whole]
     for candidate in predicate.given:
-        if isinstance(verdict := predicate.verdict(candidate), Reproducer):
+        if isinstance(verdict := predicate.verdict(candidate), FailingCandidate):
             break
     return verdict
 
@@ -79,7 +79,7 @@ def check_empty_program_passes(whole: Candidate, predicate: Predicate) -> None:
     nothing = module.with_blocks(lambda block: replace(block, ops=()))
     hollow = {f.id: [rebuilt(f, arguments=(), ops=(), results=())] for f in entry_points(module)}
     empties = map(whole.edited, (nothing, swap(module, hollow)))
-    if any(isinstance(predicate.verdict(empty), Reproducer) for empty in empties):
+    if any(isinstance(predicate.verdict(empty), FailingCandidate) for empty in empties):
         raise Fault(
             f"an empty program fails as {bug.plan.repro.id} does ({bug.symptom}), "
             f"so nothing would be left. {_advice(bug)}"

@@ -18,7 +18,7 @@ from iree_regress.reducing.evaluator import Evaluator
 from iree_regress.reducing.output import ON_THE_EMULATOR, OutputFiles, check_destination
 from iree_regress.reducing.passes.cuts import Cuts
 from iree_regress.reducing.passes.weights import splat_all_weights
-from iree_regress.reducing.predicate import Predicate, Reproducer
+from iree_regress.reducing.predicate import Predicate, FailingCandidate
 from iree_regress.reducing.search import GreedySearch, passes
 from iree_regress.reducing.suspects import find_suspects
 from iree_regress.reducing.toolchain_mlir import Mlir
@@ -160,7 +160,7 @@ class _Run:
         is_short = bug.failure.outcome is Outcome.HANG and timeout < bug.plan.recipe.timeout
         return timeout if is_short else None
 
-    def _keep(self, reproducer: Reproducer) -> None:
+    def _keep(self, reproducer: FailingCandidate) -> None:
         self.output.save(reproducer, self._short_timeout())
         self._show()
 

@@ -8,7 +8,7 @@ from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.passes import bypass, options, shapes, signatures, structure, weights
 from iree_regress.reducing.passes.attempts import Attempt, Pass
 from iree_regress.reducing.passes.cuts import Cuts
-from iree_regress.reducing.predicate import Reproducer
+from iree_regress.reducing.predicate import FailingCandidate
 from iree_regress.system.faults import Fault
 from iree_regress.system.parallel import in_parallel
 
@@ -40,10 +40,10 @@ def passes(cuts: Cuts, suspects: Sequence[int]) -> list[Pass]:
 
 @dataclass
 class GreedySearch:
-    best: Reproducer
-    predicate: Callable[[Candidate], Reproducer | str]
+    best: FailingCandidate
+    predicate: Callable[[Candidate], FailingCandidate | str]
     workers: int
-    on_better: Callable[[Reproducer], None]
+    on_better: Callable[[FailingCandidate], None]
     on_try: Callable[[], None]
     faults: int = 0
 
@@ -64,9 +64,11 @@ class GreedySearch:
             self.best = better
             self.on_better(better)
 
-    def _first_success(self, attempts: list[Attempt], failed: set[Hashable]) -> Reproducer | None:
+    def _first_success(
+        self, attempts: list[Attempt], failed: set[Hashable]
+    ) -> FailingCandidate | None:
         """First in the pass's order, so that the result does not depend on the workers."""
-        verdicts: dict[int, Reproducer | Fault | None] = {}
+        verdicts: dict[int, FailingCandidate | Fault | None] = {}
         due = 0
         with in_parallel(
             lambda n: self._try(attempts[n]), range(len(attempts)), self.workers
@@ -75,7 +77,7 @@ class GreedySearch:
                 verdicts[position] = verdict
                 self.on_try()
                 while due in verdicts:
-                    if isinstance(settled := verdicts[due], Reproducer):
+                    if isinstance(settled := verdicts[due], FailingCandidate):
                         return settled
                     self.faults += isinstance(settled, Fault)
                     if settled and self.faults > _FAULTS_TOLERATED:
@@ -84,7 +86,7 @@ class GreedySearch:
                     due += 1
         return None
 
-    def _try(self, attempt: Attempt) -> Reproducer | Fault | None:
+    def _try(self, attempt: Attempt) -> FailingCandidate | Fault | None:
         candidate = attempt.build()
         if not candidate or candidate.size >= self.best.candidate.size:
             return None
@@ -92,4 +94,4 @@ class GreedySearch:
             verdict = self.predicate(candidate)
         except Fault as fault:
             return fault
-        return verdict if isinstance(verdict, Reproducer) else None
+        return verdict if isinstance(verdict, FailingCandidate) else None

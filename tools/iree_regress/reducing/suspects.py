@@ -8,13 +8,13 @@ from iree_regress.failures.failure import Stage
 from iree_regress.mlir import generic_form
 from iree_regress.reducing.evaluator import FILE_NAME
 from iree_regress.reducing.oracles import NoAnswer
-from iree_regress.reducing.predicate import Predicate, Reproducer
+from iree_regress.reducing.predicate import Predicate, FailingCandidate
 from iree_regress.system.faults import Fault
 
 _MOST = 2
 
 
-def find_suspects(predicate: Predicate, best: Reproducer) -> list[int]:
+def find_suspects(predicate: Predicate, best: FailingCandidate) -> list[int]:
     """Their ids, at the cost of one compile. They only make the search quicker."""
     with suppress(NoAnswer, Fault):
         if best.failure.mismatch:
@@ -24,7 +24,7 @@ def find_suspects(predicate: Predicate, best: Reproducer) -> list[int]:
     return []
 
 
-def _located(predicate: Predicate, best: Reproducer) -> list[int]:
+def _located(predicate: Predicate, best: FailingCandidate) -> list[int]:
     """In the generic form, each line is known to belong to one op."""
     header = best.printed.header.setting("TIMEOUT", "1")  # As long as the one that is evaluated.
     first_line = header.text(Path.cwd()).count("\n") + 1
@@ -36,7 +36,7 @@ def _located(predicate: Predicate, best: Reproducer) -> list[int]:
     return list(dict.fromkeys(owners[place] for place in places if place in owners))
 
 
-def _first_wrong(predicate: Predicate, best: Reproducer) -> list[int]:
+def _first_wrong(predicate: Predicate, best: FailingCandidate) -> list[int]:
     """There may be none: ops whose values are all returned fuse in other ways."""
     assert predicate.trace
     showing, ops, values = predicate.trace.showing_all(best.candidate)

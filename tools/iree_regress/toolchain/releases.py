@@ -80,6 +80,7 @@ LAVAPIPE_EXECUTABLE = (
     '#hal.executable.target<"vulkan-spirv", "vulkan-spirv-fb", '
     f"{{iree.gpu.target = {_LAVAPIPE}, iree_codegen.target_info = {_LAVAPIPE}}}>"
 )
+CPU_FLAG = "--iree-llvmcpu-target-cpu"
 DEVICE_FLAG = "--iree-hal-target-device"
 BACKEND_FLAG = "--iree-hal-target-backends"
 PHASE_DUMP_FLAG = "--dump-compilation-phases-to"

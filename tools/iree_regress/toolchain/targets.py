@@ -99,7 +99,8 @@ class Target:
         return ""
 
     def missing_from_build(self, programs: Programs, devices: int) -> str:
-        if self.family in releases.CHIP_FLAGS and not programs.chip_flag(self.family):
+        flags = releases.CHIP_FLAGS.get(self.family, (releases.CPU_FLAG,))
+        if not any(map(programs.knows, flags)):
             return f"this IREE has no {self.family} backend"
         if devices > 1 and not programs.knows(releases.DEVICE_FLAG):
             return "this IREE cannot compile for several devices"
@@ -121,7 +122,7 @@ class Target:
                 if self.family == "cpu":
                     flags.append(f"--iree-hal-local-target-device-backends={family.backend}")
         if self.family == "cpu":
-            flags.append(f"--iree-llvmcpu-target-cpu={self.chip or 'generic'}")
+            flags.append(f"{releases.CPU_FLAG}={self.chip or 'generic'}")
         elif not spelled_out:
             chip = releases.LAVAPIPE_NAME if self.chip == "lavapipe" else self.chip
             flags.append(f"{programs.chip_flag(self.family)}={chip}")

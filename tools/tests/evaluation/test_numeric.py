@@ -1,4 +1,4 @@
-"""Real modules, run and held against real torch."""
+"""Real modules, run and compared with real torch."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""The figures of real kernels, held against the compiler's own assembly and IR."""
+"""The figures of real kernels, compared with the compiler's own assembly and IR."""
 
 import math
 import re

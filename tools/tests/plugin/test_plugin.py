@@ -77,6 +77,7 @@ def test_pytest_gives_the_same(mixed, tmp_path, workers):
     assert "3 failed, 1 passed, 1 skipped, 1 xfailed, 1 error" in ran.out
     failures = ElementTree.parse(tmp_path / "p.xml").iter("failure")
     assert any("<script>" in failure.text for failure in failures)
+    assert ElementTree.parse(tmp_path / "p.xml").find(".//testcase/properties") is None
 
 
 def test_socket_workers_with_their_own_caches_give_the_same(mixed, tmp_path):
@@ -183,6 +184,13 @@ def test_a_result_from_the_emulator_says_so(project):
     ran = run_pytest(project.root, "--target=rocm", "--device=emulator", "-v")
     assert "PASSED (on the emulator)" in ran.out, ran.text
     assert "1 of the results came from the emulator" in ran.out
+
+
+def test_junit_counts_the_results_from_the_emulator(project):
+    project.borrow("gather/embedding_widened_table")
+    run_pytest(project.root, "--target=rocm", "--device=emulator", "--junitxml=p.xml")
+    counted = ElementTree.parse(project.root / "p.xml").find("testsuite/properties/property")
+    assert counted.attrib == {"name": "results from the emulator", "value": "1"}
 
 
 def test_run_and_pytest_collect_the_same(project, tmp_path):

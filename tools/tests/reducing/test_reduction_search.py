@@ -9,14 +9,14 @@ from iree_regress.mlir.generic_form import function_type
 from iree_regress.reducing.functions import returned
 from iree_regress.reducing.passes.attempts import Attempt, chunks
 from iree_regress.reducing.passes.cuts import Cuts
-from iree_regress.reducing.predicate import Reproducer
+from iree_regress.reducing.predicate import FailingCandidate
 from iree_regress.reducing.search import GreedySearch, passes
 from iree_regress.system.faults import Fault
 
 
 def searching(start, predicate, workers=1, on_better=lambda _: None):
     return GreedySearch(
-        Reproducer(start, None, None, None, None), predicate, workers, on_better, lambda: None
+        FailingCandidate(start, None, None, None, None), predicate, workers, on_better, lambda: None
     )
 
 
@@ -26,7 +26,7 @@ def reduced(start, shows_bug, workers):
     search = searching(
         start,
         lambda candidate: (
-            Reproducer(candidate, None, None, None, None) if shows_bug(candidate) else "pass"
+            FailingCandidate(candidate, None, None, None, None) if shows_bug(candidate) else "pass"
         ),
         workers,
         lambda reproducer: steps.append(reproducer.candidate),

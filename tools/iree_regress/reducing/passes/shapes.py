@@ -22,7 +22,7 @@ _TYPE_ENTRIES = ("function_type", "type")
 _SIZE_ENTRIES = ("static_sizes", "static_output_shape", "slice_sizes", "limit_indices")
 # Older releases let a slice reach past the end, and later ones would refuse the result.
 _SLICED_OPERAND = {"tensor.extract_slice": 0, "tensor.insert_slice": 1}
-# The torch dialect's verifier does not hold shapes against each other.
+# The torch dialect's verifier does not compare shapes with each other.
 _TORCH_RESHAPE = re.compile(r"torch\..*(view|reshape|flatten)")
 _TORCH_ARITHMETIC = re.compile(
     r"torch\.operator|torch\..*(cat|conv|pool|slice|split|chunk|pad|repeat|tile|range|linspace|fold"
