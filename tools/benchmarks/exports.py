@@ -33,7 +33,7 @@ from iree_regress.toolchain.selection import select_toolchain
 
 ROOT = Path(__file__).parents[2]
 SYSTEM_TOOLS = (
-    "awk bash cat cut dirname find grep head mkdir od rm sed sh sort tail timeout tr xargs"
+    "awk bash cat cp cut dirname find grep head mkdir od rm sed sh sort tail timeout tr xargs"
 )
 ISSUES = {"wrong": 4, "argument": 1, "crash": 1, "hang": 1, "error": 1, "run-error": 1, "check": 1}
 LIT_TESTS = 20

@@ -123,7 +123,8 @@ def _labels(subject: Subject, work: Workspace, checked: CheckedCall) -> list[str
         output = value.among(outputs)
         # An argument keeps the type that it was given.
         if value.stage is Stage.RESULT and output.read_as(value.expected.dtype.name) is not None:
-            labels[index] = output.label
+            # An input that is returned keeps its type, which is signed only when read from a .npy.
+            labels[index] = output.label.replace("si", "i")
     return labels
 
 
