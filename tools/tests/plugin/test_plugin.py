@@ -39,6 +39,9 @@ EXPECTED = {
 }
 
 
+WITH_PROPERTIES = "--override-ini=junit_family=xunit1"
+
+
 @pytest.fixture(scope="module")
 def mixed(tmp_path_factory):
     """A repro of each status, with no conftest.py and no configuration."""
@@ -72,12 +75,12 @@ def test_run_gives_each_status(mixed, tmp_path):
 
 @pytest.mark.parametrize("workers", ["0", "2"])
 def test_pytest_gives_the_same(mixed, tmp_path, workers):
-    ran = run_pytest(mixed.root, "--target", "cpu", "-n", workers, f"--junitxml={tmp_path}/p.xml")
+    junit = f"--junitxml={tmp_path}/p.xml", WITH_PROPERTIES
+    ran = run_pytest(mixed.root, "--target", "cpu", "-n", workers, *junit)
     assert verdicts(tmp_path / "p.xml") == EXPECTED, ran.text
     assert "3 failed, 1 passed, 1 skipped, 1 xfailed, 1 error" in ran.out
     failures = ElementTree.parse(tmp_path / "p.xml").iter("failure")
     assert any("<script>" in failure.text for failure in failures)
-    assert ElementTree.parse(tmp_path / "p.xml").find(".//testcase/properties") is None
 
 
 def test_socket_workers_with_their_own_caches_give_the_same(mixed, tmp_path):
@@ -94,8 +97,8 @@ def test_socket_workers_with_their_own_caches_give_the_same(mixed, tmp_path):
             stack.enter_context(worker)
             stack.callback(worker.kill)
             gateways.append(f"--tx=socket=127.0.0.1:{listener.getsockname()[1]}//chdir=.")
-        junit = f"--junitxml={tmp_path}/p.xml"
-        ran = run_pytest(mixed.root, "--target=cpu", "--dist=load", *gateways, junit)
+        junit = f"--junitxml={tmp_path}/p.xml", WITH_PROPERTIES
+        ran = run_pytest(mixed.root, "--target=cpu", "--dist=load", *gateways, *junit)
     assert verdicts(tmp_path / "p.xml") == EXPECTED, ran.text
     assert all(list(cache.glob("results/*")) for cache in caches)
 
@@ -189,7 +192,9 @@ def test_a_result_from_the_emulator_says_so(project):
 def test_junit_counts_the_results_from_the_emulator(project):
     project.borrow("gather/embedding_widened_table")
     run_pytest(project.root, "--target=rocm", "--device=emulator", "--junitxml=p.xml")
-    counted = ElementTree.parse(project.root / "p.xml").find("testsuite/properties/property")
+    junit = ElementTree.parse(project.root / "p.xml")
+    assert junit.find(".//testcase/properties") is None  # junit-10.xsd has none there
+    counted = junit.find("testsuite/properties/property")
     assert counted.attrib == {"name": "results from the emulator", "value": "1"}
 
 
