@@ -8,7 +8,7 @@ from pathlib import Path
 from iree_regress.adding import messages
 from iree_regress.adding.calls import stated_reference
 from iree_regress.adding.corpus_checks import lint_problems
-from iree_regress.adding.models import exported_model
+from iree_regress.adding.models import ExportOptions, exported_model
 from iree_regress.adding.references import References, lost_updates
 from iree_regress.adding.release_values import with_results_of
 from iree_regress.adding.report.failure import ReportedFailure
@@ -42,6 +42,7 @@ class AddOptions:
     compile_only: bool = False
     guard: bool = False
     reduce: bool = False
+    pins: tuple[str, ...] = ()
     json_file: Path | None = None
 
 
@@ -129,10 +130,12 @@ class Addition:
         if guesses.programs or not (models := guesses.python or guesses.scripts):
             return False
         model, program, name = models[0], self.folder / "exported.mlir", Path(guesses.id).name
-        reference = exported_model(model, name, program, self.scratch, is_script=not guesses.python)
+        options = ExportOptions(self.overrides.device_count, self.options.pins, not guesses.python)
+        draft = exported_model(model, name, program, self.scratch, options)
+        guesses.own = replace(guesses.own, header=draft.inherited)
         guesses.programs.append(FoundProgram(f"the export of {model.origin}", program))
-        if not self.options.reference:
-            self.references.known[program] = reference
+        if draft.reference and not self.options.reference:
+            self.references.known[program] = draft.reference
         return True
 
     def _first_passing(self, setups: Sequence[Setup]) -> Setup | None:

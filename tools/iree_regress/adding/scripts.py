@@ -4,7 +4,6 @@ _TEMPLATE = '''\
 """Runs a script up to its first call of an exporter, and takes the module and the arguments."""
 
 import importlib.machinery
-import inspect
 import runpy
 import sys
 import types
@@ -84,11 +83,7 @@ reference, ARGUMENTS, KEYWORDS, DYNAMIC_SHAPES = first_export()
 
 
 def inputs():
-    signature = inspect.signature(getattr(reference, "forward", reference))
-    bound = signature.bind(*ARGUMENTS, **KEYWORDS)
-    if bound.kwargs:
-        raise TypeError(f"its arguments {{sorted(bound.kwargs)}} cannot be passed by position")
-    return bound.args
+    return tuple(ARGUMENTS), KEYWORDS
 '''
 
 

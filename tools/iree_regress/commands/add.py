@@ -9,6 +9,7 @@ import click
 
 from iree_regress.adding import messages
 from iree_regress.adding.add import Addition, AddOptions
+from iree_regress.adding.models import ExportOptions, reexport
 from iree_regress.adding.report.guesses import Overrides, read
 from iree_regress.adding.search_order import search_order, sweep_range
 from iree_regress.adding.sources.gathering import Gatherer
@@ -17,9 +18,11 @@ from iree_regress.commands import FINDING, options
 from iree_regress.commands.terminal import say
 from iree_regress.evaluation.session import Session
 from iree_regress.execution.device_choice import DeviceChoice
+from iree_regress.repro.corpus import load_repro
 from iree_regress.running.jobs import check_flags
 from iree_regress.system.faults import Fault
 from iree_regress.system.parallel import default_workers
+from iree_regress.system.suggestions import command_line, shown_path
 from iree_regress.toolchain.build_commit import settle_commits
 from iree_regress.toolchain.targets import Target
 
@@ -56,6 +59,8 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--entry", metavar="NAME", help="The function to call.")
 @click.option("--timeout", type=click.IntRange(1, 99999), metavar="SECONDS", help="For a process.")
 @click.option("--reference", type=_FILE, help="A torch reference, in place of a generated one.")
+@options.packages
+@click.option("--reexport", is_flag=True, help="SOURCE is a repro: export its edited model again.")
 @click.option("--compile-only", is_flag=True, help="Give it no reference.")
 @click.option("--guard", is_flag=True, help="Keep the program even if it passes everywhere.")
 @click.option("--reduce", is_flag=True, help="Shrink the program before it is recorded.")
@@ -79,6 +84,9 @@ def command(source: str, into: Path | None, iree: tuple[str, ...], **given: Any)
     """
     if given["reference"] and given["compile_only"]:
         raise click.UsageError("--reference and --compile-only exclude each other")
+    pins = given["pins"]
+    if given["reexport"]:
+        return _reexport(source, ExportOptions(given["device_count"], pins), given["dry_run"])
     given["targets"] = tuple(map(Target.parse, given["targets"]))
     overrides = Overrides(**{key: given[key] for key in vars(Overrides()) if given[key]})
     devices = DeviceChoice.parse(given["devices"], (), overrides.targets or None)
@@ -93,6 +101,8 @@ def command(source: str, into: Path | None, iree: tuple[str, ...], **given: Any)
         if given["program"]:
             gatherer.replace_programs(given["program"])
         guesses = read(gatherer.material, overrides)
+        if pins and (guesses.programs or not (guesses.python or guesses.scripts)):
+            raise click.UsageError("--packages is for a PyTorch model, and SOURCE gives none")
         toolchains = search_order(swept, guesses.reported, guesses.day, bounded=bool(iree))
         for line in messages.guess_lines(guesses, overrides, toolchains.near):
             say(line)
@@ -109,11 +119,22 @@ def command(source: str, into: Path | None, iree: tuple[str, ...], **given: Any)
             json_file=given["json_file"],
             guard=given["guard"],
             reduce=given["reduce"],
+            pins=pins,
         )
         check_name_is_free(choices.corpus, guesses.id)
         with Session(use_cache=not given["no_cache"], devices=devices) as session:
             addition = Addition(guesses, overrides, choices, toolchains, Path(folder), session, say)
             sys.exit(0 if addition.run() else FINDING)
+
+
+def _reexport(source: str, choices: ExportOptions, dry_run: bool) -> None:
+    if dry_run:
+        raise click.UsageError("--reexport and --dry-run exclude each other")
+    repro = load_repro(source)
+    for path in (written := reexport(repro, choices)):
+        say(f"wrote {shown_path(path)}")
+    record = command_line("history", repro.path, options=["--record"])
+    say(f"Record it again: {record}" if written else "The export is the same as before.")
 
 
 def _corpus_here() -> Path:

@@ -85,3 +85,13 @@ baseline = click.option(
     metavar="FILE",
     help="An earlier run's results, or a folder of them; may repeat.",
 )
+
+
+packages = click.option(
+    "--packages",
+    "pins",
+    multiple=True,
+    metavar="PINS",
+    callback=lambda _, __, given: tuple(",".join(given).replace(",", " ").split()),
+    help="Export a PyTorch model with these, such as iree-turbine==3.9.0.",
+)

@@ -48,6 +48,7 @@ _STOPPED = {"": "", "budget": " (the budget ran out)", "interrupted": " (interru
     metavar="SECONDS",
     help="Stop the search after this long.",
 )
+@options.packages
 @options.workers
 @click.option("--no-cache", is_flag=True, expose_value=False, help="Always so: nothing is cached.")
 @options.json_file
@@ -60,17 +61,25 @@ def command(
     flags: tuple[str, ...],
     devices: tuple[str, ...],
     budget: float | None,
+    pins: tuple[str, ...],
     workers: int | None,
     json_file: Path | None,
 ) -> None:
     """Find the smallest program that fails in the same way.
 
-    PATH is a repro, or any MLIR file that fails; it is never changed. The same way is its BUG
-    line, else the first run's failure, on the first target that shows it.
+    PATH is a repro, any MLIR file that fails, or a PyTorch model; it is never changed. The same
+    way is its BUG line, else the first run's failure, on the first target that shows it.
     """
     if len(iree) > 1:
         raise click.UsageError("a reduction is on one toolchain: give --iree once")
-    repro = load_repro(path)
+    if path.endswith(".py") and not Path(path).with_suffix(".mlir").exists():
+        from iree_regress.adding.models import repro_of_model
+
+        repro = click.get_current_context().with_resource(repro_of_model(Path(path), pins))
+    elif pins:
+        raise click.UsageError("--packages is for a PyTorch model, and PATH is none")
+    else:
+        repro = load_repro(path)
     toolchain = select_toolchain(iree[0] if iree else "installed")
     flags = tuple(map(with_absolute_path, flags))
     check_flags(flags, [toolchain])

@@ -14,11 +14,7 @@ from iree_regress.evaluation.compile import compile_program
 from iree_regress.evaluation.limits import check_limits
 from iree_regress.evaluation.observation import Observation
 from iree_regress.evaluation.plan import Plan
-from iree_regress.evaluation.program_input import (
-    leased_packages,
-    produce_input,
-    why_not_installable,
-)
+from iree_regress.evaluation.program_input import produce_input, why_not_installable
 from iree_regress.evaluation.run_lines import check_run_lines
 from iree_regress.evaluation.workspace import Workspace
 from iree_regress.execution.executor import Executor, NotRun
@@ -26,6 +22,7 @@ from iree_regress.failures.failure import Failure
 from iree_regress.system.faults import Fault
 from iree_regress.system.process import command_line
 from iree_regress.system.reads import Reads
+from iree_regress.toolchain.packages import leased_packages
 
 # What needs numpy is imported late: lit tests and cached results do without it.
 if TYPE_CHECKING:

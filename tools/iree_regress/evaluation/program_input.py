@@ -1,11 +1,7 @@
 """INPUT: the command whose output is the program to compile."""
 
 import shutil
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 from iree_regress.evaluation.session import Session
 from iree_regress.evaluation.shell import is_refusal, run_lines
@@ -15,17 +11,7 @@ from iree_regress.failures.output import failure_of
 from iree_regress.mlir import source
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import digest_of
-from iree_regress.toolchain import store
-
-
-@contextmanager
-def leased_packages(pins: tuple[str, ...]) -> Iterator[Path]:
-    """The folder of a PACKAGES line: without dependencies, so that the host's torch serves."""
-    # Scripts in bin/ name the Python that unpacked them, and another one may be gone by now.
-    python = (sys.prefix, sys.implementation.cache_tag)
-    name = f"packages-{digest_of(sorted(pins), python)[:12]}"
-    with store.lease(name, ", ".join(pins), lambda into: store.install_wheels(pins, into)) as path:
-        yield path
+from iree_regress.toolchain.packages import leased_packages
 
 
 def why_not_installable(pins: tuple[str, ...], session: Session) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from iree_regress.linting.corpus import Problem
 from iree_regress.reference.compare import disagreement
+from iree_regress.reference.exported import check_export_is_current
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.oracle import check_tolerance, live_values
 from iree_regress.reference.settings import check_spelling
@@ -25,6 +26,7 @@ def reference_problems(repros: Sequence[Repro], *, use_cache: bool = True) -> It
         try:
             stored[repro.path] = stored_values(repro, path)
             check_spelling(path)
+            check_export_is_current(repro, path)
         except Fault as fault:
             yield repro.path, str(fault)
     first, second = {}, {}

@@ -1,5 +1,6 @@
 """What the bug is, from the first runs of the repro as it was given."""
 
+import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -25,6 +26,7 @@ from iree_regress.system.faults import Fault
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 
+_OF_A_CALL = re.compile(r"^(call \S+ ?)?(\(\S*\):? ?)?")
 _RERUNS = 4
 _RERUN_SECONDS = 6
 
@@ -63,7 +65,11 @@ class Bug:
         plan, bare = self.plan, Symptom(self.symptom.outcome, "")
         context = Context(plan.target, plan.toolchain.version, plan.session.features)
         header = Header.of(plan.repro, context, plan.flags).without("REFERENCE")
-        if self.symptom not in plan.recipe.bugs.values():
+        if self.failure.entry:
+            header = header.without(
+                "BUG", where=lambda text: Symptom.parse(text).matches(self.failure)
+            )
+        if self.failure.entry or self.symptom not in plan.recipe.bugs.values():
             header = header.without("BUG", where=lambda text: Symptom.parse(text) == bare)
             header = header.adding("BUG", str(self.symptom))
         # A value moves as the program shrinks, so `BUG: wrong` is written with the output.
@@ -98,6 +104,8 @@ def find_bug(
         plan = make_plan(repro, target, toolchain, flags, session)
         if (result := evaluate_uncached(plan)).reproduced:
             failure, symptom = _followed(plan, result)
+            if failure.entry:  # A reduced repro has fewer calls, or just the one of inputs().
+                symptom = replace(symptom, pattern=_OF_A_CALL.sub("", symptom.pattern))
             return Bug(plan, result, failure, symptom, _program(plan, failure, mlir))
         seen.append(f"\n  {result.target}: {summary(result)}")
     releases = fails_on(load_record(repro))

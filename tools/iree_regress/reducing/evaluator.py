@@ -21,7 +21,7 @@ from iree_regress.mlir import resources
 from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.toolchain_mlir import Mlir
 from iree_regress.reducing.value_names import with_readable_names
-from iree_regress.reference.values import Array, CallValues, Values
+from iree_regress.reference.values import Array, Values
 from iree_regress.repro.repro import Repro
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
@@ -62,12 +62,12 @@ class Evaluator:
         self,
         printed: PrintedCandidate,
         toolchain: Toolchain,
-        values: CallValues | None = None,
+        values: Values | None = None,
         flags: Sequence[str] = (),
     ) -> Result:
         """Past the result cache, which candidates would only fill."""
         with self._plan(printed, toolchain, flags) as plan:
-            return evaluate_uncached(plan, Values((values,)) if values else None)
+            return evaluate_uncached(plan, values)
 
     def outputs(
         self,

@@ -12,6 +12,33 @@ def saved(name):
     with np.load(Path(__file__).with_name({file})) as file:
         return torch.from_numpy(file[name])
 """
+_REPLAY = """\
+# The expected values are not computed here: they are what the original reference gave for these
+# calls, in this order.
+from pathlib import Path
+
+import numpy as np
+import torch
+
+{settings}
+{loader}
+
+# For each call, its results and the arguments that it updates.
+ANSWERS = [
+{answers}]
+
+
+def calls():
+{making}    return [
+{listing}    ]
+
+
+def reference(*arguments):
+    results, updated = ANSWERS.pop(0)
+    for position, tensor in updated.items():
+        arguments[position].copy_(tensor)
+    return results
+"""
 
 
 @dataclass(frozen=True)
@@ -21,6 +48,10 @@ class Expectation:
     """Who computed them."""
     torch_code: str = ""
     """The generated `reference`; without one, the outputs are stored with the inputs."""
+
+    @property
+    def of_all_calls(self) -> Values:
+        return Values((self.values,))
 
     def files(self, reference: Path) -> dict[Path, bytes]:
         """The content of the reference, and of the file of values that it loads."""
@@ -56,6 +87,41 @@ class Expectation:
         )
         returning = _return("result", self.values.results)
         return f"import torch\n\n\ndef reference(*arguments):\n{updates}{returning}"
+
+
+@dataclass(frozen=True)
+class RecordedCalls:
+    """Calls whose values are those of the whole program, so no edit may change what it computes."""
+
+    of_all_calls: Values
+
+    def files(self, reference: Path) -> dict[Path, bytes]:
+        data = reference.with_suffix(".npz")
+        return {reference: self._source(data.name).encode(), data: self.of_all_calls.to_bytes()}
+
+    def _source(self, data: str) -> str:
+        values = self.of_all_calls
+        first, making, listing, answers = values.calls[0], "", "", ""
+        for n, array in values.buffers.items():
+            making += f"    buffer{n} = {_load(f'argument.{n}', array)}\n"
+        for number, call in enumerate(values.calls):
+            arguments = ", ".join(f"buffer{n}" for n in call.buffers)
+            listing += f"        ({json.dumps(call.entry)}, [{arguments}]),\n"
+            stem = f"call.{number}."
+            results = (_load(f"{stem}result.{n}", a) for n, a in enumerate(call.results))
+            updates = (f"{n}: {_load(f'{stem}updated.{n}', a)}" for n, a in call.updated.items())
+            answers += f"    ([{', '.join(results)}], {{{', '.join(updates)}}}),\n"
+        tolerances = {
+            prefix + subject: pair
+            for prefix, call in values.labelled()
+            for subject, pair in call.tolerances.items()
+        }
+        settings = f"TOLERANCE = {given}\n" if (given := first.tolerance or tolerances) else ""
+        settings += "" if first.check_arguments else "CHECK_ARGUMENTS = False\n"
+        loader = _LOADER.format(file=json.dumps(data, ensure_ascii=False))
+        return _REPLAY.format(
+            settings=settings, loader=loader, making=making, listing=listing, answers=answers
+        )
 
 
 def _load(name: str, array: Array) -> str:

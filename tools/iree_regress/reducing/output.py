@@ -70,7 +70,7 @@ class OutputFiles:
     def save(self, best: FailingCandidate, timeout: float | None = None) -> None:
         """`timeout` is the shorter one under which a hang was seen."""
         symptom = self.bug.symptom
-        if best.failure.mismatch and not symptom.matches(best.failure):
+        if best.failure.mismatch and (self.bug.failure.entry or not symptom.matches(best.failure)):
             symptom = replace(symptom, pattern=best.failure.subject)
         header = self._header(best, symptom)
         header = header.setting("TIMEOUT", f"{timeout:g}") if timeout else header

@@ -10,11 +10,11 @@ from iree_regress.mlir.syntax import computes_in_f64
 from iree_regress.reducing.bug import Bug, summary
 from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.evaluator import Evaluator, PrintedCandidate
-from iree_regress.reducing.expectation import Expectation
+from iree_regress.reducing.expectation import Expectation, RecordedCalls
 from iree_regress.reducing.functions import entry_points, returned
 from iree_regress.reducing.oracles import NoAnswer
 from iree_regress.reducing.trace import Trace
-from iree_regress.reference.values import CallValues
+from iree_regress.reference.values import Values
 from iree_regress.toolchain.releases import KEEP_F64
 from iree_regress.toolchain.toolchain import Toolchain
 
@@ -30,7 +30,7 @@ class FailingCandidate:
 
     candidate: Candidate
     printed: PrintedCandidate
-    expectation: Expectation | None
+    expectation: Expectation | RecordedCalls | None
     result: Result
     failure: Failure
 
@@ -41,6 +41,7 @@ class Predicate:
     evaluator: Evaluator
     against: Toolchain | None
     trace: Trace | None
+    recorded: RecordedCalls | None = None
     timeout: float = 0.0
     early_stop: tuple[str, ...] = ()
     tried: int = 0
@@ -84,7 +85,7 @@ class Predicate:
                 return
 
     def result(
-        self, printed: PrintedCandidate, values: CallValues | None, flags: Sequence[str]
+        self, printed: PrintedCandidate, values: Values | None, flags: Sequence[str]
     ) -> Result:
         """On the toolchain with the bug, under the time-out of the search."""
         header = printed.header.setting("TIMEOUT", f"{self.timeout:.2f}")
@@ -94,10 +95,16 @@ class Predicate:
     def _verdict(self, candidate: Candidate, printed: PrintedCandidate) -> FailingCandidate | str:
         try:
             printed = self.keeping_f64(candidate, printed)
-            expectation = self.trace.expectation(candidate, printed) if self.trace else None
+            expectation = (
+                self.trace.expectation(candidate, printed) if self.trace else self.recorded
+            )
         except NoAnswer as reason:
             return str(reason)
-        values = expectation.values if expectation else None
+        values = expectation.of_all_calls if expectation else None
+        if self.recorded and values:
+            symbols = {op.symbol for op in candidate.module.body.ops}
+            if any(call.entry not in symbols for call in values.calls):
+                return "a function that is called is gone"
         self.tried += 1
         result = self.result(printed, values, self.early_stop)
         if not (failure := self.bug.shown_by(result)):

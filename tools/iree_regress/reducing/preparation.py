@@ -11,12 +11,16 @@ from iree_regress.records.record import load_record
 from iree_regress.reducing.bug import Bug
 from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.evaluator import Evaluator
+from iree_regress.reducing.expectation import RecordedCalls
+from iree_regress.reducing.fewer_calls import as_the_only_call, fewest_calls
 from iree_regress.reducing.functions import entry_points, is_private, rebuilt
 from iree_regress.reducing.oracles import NoAnswer, Oracle, ReleaseOracle, TorchOracle
 from iree_regress.reducing.predicate import Predicate, FailingCandidate
 from iree_regress.reducing.trace import Trace
 from iree_regress.reference.oracle import expected_values
+from iree_regress.reference.values import CallValues, Values
 from iree_regress.system.faults import Fault
+from iree_regress.system.progress import notice
 from iree_regress.toolchain.releases import KEEP_F64
 from iree_regress.toolchain.toolchain import Toolchain
 
@@ -54,7 +58,10 @@ def _check_not_demotion(whole: Candidate, predicate: Predicate) -> None:
         return
     with suppress(NoAnswer):
         exact = predicate.keeping_f64(whole, printed)
-        if exact is not printed and not predicate.result(exact, trace.original, ()).failures:
+        if (
+            exact is not printed
+            and not predicate.result(exact, Values((trace.original,)), ()).failures
+        ):
             raise Fault(
                 f"{predicate.bug.plan.repro.id} fails only because IREE computes f64 as f32 by "
                 f"default, as it documents. Add the line: // FLAGS: {KEEP_F64}"
@@ -86,20 +93,49 @@ def check_empty_program_passes(whole: Candidate, predicate: Predicate) -> None:
         )
 
 
-def record_trace(
-    whole: Candidate, bug: Bug, evaluator: Evaluator, against: Toolchain | None
+def first_candidate(
+    bug: Bug, evaluator: Evaluator, against: Toolchain | None
+) -> tuple[Candidate, Predicate]:
+    whole, plan = read_candidate(bug, evaluator), bug.plan
+    if not (bug.needs_values and plan.recipe.reference):
+        return whole, Predicate(bug, evaluator, against, None)
+    values = expected_values(plan.repro, plan.recipe.reference)
+    if not values.names_entries:
+        trace = _record_trace(whole, values.calls[0], bug, evaluator, against)
+        return whole, Predicate(bug, evaluator, against, trace)
+    values = fewest_calls(bug, whole, values, evaluator, against)
+    if len(values.calls) == 1:
+        (call,) = values.calls
+        alone = replace(whole, header=whole.header.setting("ENTRY", call.entry))
+        try:
+            trace = _record_trace(
+                alone, as_the_only_call(call), bug, evaluator, against, call.entry
+            )
+        except Fault as fault:
+            notice(str(fault))
+        else:
+            return alone, Predicate(bug, evaluator, against, trace)
+    notice("only the functions that are not called, and the flags, can be taken away")
+    return whole, Predicate(bug, evaluator, against, None, RecordedCalls(values))
+
+
+def _record_trace(
+    whole: Candidate,
+    original: CallValues,
+    bug: Bug,
+    evaluator: Evaluator,
+    against: Toolchain | None,
+    entry: str = "",
 ) -> Trace:
     """With torch where it can run the program, since it shares no code with IREE."""
     plan = bug.plan
-    assert plan.recipe.reference
-    original = expected_values(plan.repro, plan.recipe.reference).calls[0]
     # A cut can put an argument where IREE is known to overwrite it, which is another bug.
     in_argument = bug.failure.stage is Stage.ARGUMENT
     oracles: list[Oracle] = [TorchOracle(plan.session.scratch)]
     oracles += [ReleaseOracle(evaluator, against, in_argument)] if against else []
     reasons = ""
     for oracle in oracles:
-        name = plan.recipe.entry or _entry_name(whole.module)
+        name = entry or plan.recipe.entry or _entry_name(whole.module)
         trace = Trace(evaluator, oracle, name, original, in_argument)
         try:
             trace.record(whole)

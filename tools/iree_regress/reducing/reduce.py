@@ -16,9 +16,10 @@ from iree_regress.reducing import preparation
 from iree_regress.reducing.bug import Bug, check_not_flaky, check_passes, find_bug, summary
 from iree_regress.reducing.evaluator import Evaluator
 from iree_regress.reducing.output import ON_THE_EMULATOR, OutputFiles, check_destination
+from iree_regress.reducing.passes import options, structure
 from iree_regress.reducing.passes.cuts import Cuts
 from iree_regress.reducing.passes.weights import splat_all_weights
-from iree_regress.reducing.predicate import Predicate, FailingCandidate
+from iree_regress.reducing.predicate import FailingCandidate
 from iree_regress.reducing.search import GreedySearch, passes
 from iree_regress.reducing.suspects import find_suspects
 from iree_regress.reducing.toolchain_mlir import Mlir
@@ -106,11 +107,7 @@ class _Run:
     def __init__(
         self, bug: Bug, evaluator: Evaluator, against: Toolchain | None, path: Path, workers: int
     ) -> None:
-        whole = preparation.read_candidate(bug, evaluator)
-        trace = (
-            preparation.record_trace(whole, bug, evaluator, against) if bug.needs_values else None
-        )
-        self.predicate = Predicate(bug, evaluator, against, trace)
+        whole, self.predicate = preparation.first_candidate(bug, evaluator, against)
         preparation.check_empty_program_passes(whole, self.predicate)
         self.start = preparation.first_reproducer(whole, self.predicate)
         self.output = OutputFiles(path, bug, whole.ops)
@@ -138,6 +135,8 @@ class _Run:
     def _search(self) -> None:
         predicate, search = self.predicate, self.search
         suspects: list[int] = []
+        if predicate.recorded:
+            return search.run([structure.drop_symbols, options.drop_flags])
         if not predicate.trace:
             search.exhaust(splat_all_weights)
         predicate.stop_early(search.best.printed)

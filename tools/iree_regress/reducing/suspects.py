@@ -9,6 +9,7 @@ from iree_regress.mlir import generic_form
 from iree_regress.reducing.evaluator import FILE_NAME
 from iree_regress.reducing.oracles import NoAnswer
 from iree_regress.reducing.predicate import Predicate, FailingCandidate
+from iree_regress.reference.values import Values
 from iree_regress.system.faults import Fault
 
 _MOST = 2
@@ -43,6 +44,8 @@ def _first_wrong(predicate: Predicate, best: FailingCandidate) -> list[int]:
     if not ops or not (printed := predicate.evaluator.printed(showing)):
         return []
     printed = replace(printed, header=printed.header.without("EXPECT"))
-    failures = predicate.result(predicate.keeping_f64(showing, printed), values, ()).failures
+    failures = predicate.result(
+        predicate.keeping_f64(showing, printed), Values((values,)), ()
+    ).failures
     wrong = (each.number for each in failures if each.stage is Stage.RESULT)
     return [ops[number] for number in sorted(n for n in wrong if n is not None)]

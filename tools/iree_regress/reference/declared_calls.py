@@ -30,6 +30,9 @@ class DeclaredCalls:
         copies = [tensor.detach().clone() for tensor in tensors]
         return ((call, [copies[buffer] for buffer in call.buffers]) for call in self.calls)
 
+    def keeping(self, kept: Sequence[int] | None) -> "DeclaredCalls":
+        return self if kept is None else DeclaredCalls([self.calls[n] for n in kept], self.tensors)
+
     def check_update(self, number: int, position: int) -> None:
         """Where torch would show an update through another argument, the module cannot."""
         call = self.calls[number]

@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 from iree_regress.reference.compare import disagreement, zeros_would_pass
+from iree_regress.reference.exported import check_export_is_current, export_settings, model_changed
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.reference.settings import check_spelling
 from iree_regress.reference.stored import may_be_stale, stored_values
@@ -29,6 +30,7 @@ _LARGEST_CACHED = 64 << 20
 
 def expected_values(repro: Repro, reference: Path, *, use_cache: bool = True) -> Values:
     check_spelling(reference)
+    check_export_is_current(repro, reference)
     looked_at = Reads.of_paths(
         [*filter(None, [repro.golden(".npz")]), *with_named_files([reference])]
     )
@@ -37,11 +39,21 @@ def expected_values(repro: Repro, reference: Path, *, use_cache: bool = True) ->
         live = live_values([reference], use_cache=use_cache)[reference]
         if isinstance(live, Fault):
             raise live
+        _check_model_without_digests(repro, reference, live)
         agrees = values and not disagreement(values, live)
         values = replace(values, reads=live.reads) if values and agrees else live
         looked_at |= Reads.of_variable("PYTHONPATH")
     check_tolerance(reference, values)
     return replace(values, reads=looked_at | values.reads)
+
+
+def _check_model_without_digests(repro: Repro, reference: Path, live: Values) -> None:
+    """Only its stored values can tell that such a model was edited."""
+    golden = repro.golden(".npz")
+    if export_settings(reference).get("EXPORTED_FROM") == {} and golden and golden.is_file():
+        stored = Values.read(golden)
+        if stored.reference != live.reference and disagreement(stored, live):
+            raise model_changed(reference, "the model changed: its values are not as they were")
 
 
 def check_tolerance(reference: Path, values: Values) -> None:

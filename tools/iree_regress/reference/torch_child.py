@@ -11,14 +11,16 @@ import sys
 import tempfile
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+from iree_regress.reference.exported import export_settings
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import write_atomically
+from iree_regress.toolchain.packages import leased_packages
 
 
 @contextmanager
@@ -39,9 +41,18 @@ def outputs_of(
         hint = "which needs torch: install it with `pip install torch`"
         yield {r: Fault(f"{'a model' if is_wrapper else r} has to be run, {hint}") for r in jobs}
         return
-    with tempfile.TemporaryDirectory(prefix="iree-regress-") as folder:
+    with tempfile.TemporaryDirectory(prefix="iree-regress-") as folder, ExitStack() as leases:
         outputs = {reference: Path(folder, f"{n}.out") for n, reference in enumerate(jobs)}
-        calls = [[str(r.parent.resolve() / r.name), str(outputs[r]), *jobs[r]] for r in jobs]
+        calls = []
+        for reference, output in outputs.items():
+            try:  # A model may import the frontend that it was exported with.
+                pins = tuple(export_settings(reference).get("EXPORTED_WITH", ()))
+                packages = str(leases.enter_context(leased_packages(pins))) if pins else ""
+            except Fault as fault:
+                output.with_suffix(".end").write_text(str(fault))
+                continue
+            path = reference.parent.resolve() / reference.name
+            calls.append([str(path), str(output), packages, *jobs[reference]])
         Path(folder, "jobs.json").write_text(json.dumps([work, seed, is_wrapper, calls]))
         search = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
         finished = process.run(
@@ -96,13 +107,14 @@ def _serve(work: str, seed: int, is_wrapper: bool, calls: list[list[str]]) -> No
     sys.dont_write_bytecode = True
     module, _, name = work.partition(":")
     function: Callable[..., None] = getattr(importlib.import_module(module), name)
-    for path, output, *arguments in calls:
+    for path, output, packages, *arguments in calls:
         if child := os.fork():
             os.waitpid(child, 0)
             continue
         try:
             complaint = ""
             try:
+                sys.path[:0] = filter(None, [packages])
                 torch.manual_seed(seed)
                 function(Path(path), Path(output), *arguments)
             except (Exception, SystemExit) as error:

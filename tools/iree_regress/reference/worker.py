@@ -1,6 +1,7 @@
 """What torch computes for a reference. This runs in the torch child."""
 
-from collections.abc import Callable, Iterator
+import json
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -35,10 +36,11 @@ def to_array(tensor: Any, what: str) -> Array:
     return array
 
 
-def compute(path: Path, digest: str) -> Values:
+def compute(path: Path, digest: str, kept: Sequence[int] | None = None) -> Values:
+    """With `kept`, only those of its calls are made."""
     generator = torch.get_rng_state()
     defined = load_reference(path)
-    declared = declared_calls(defined)
+    declared = declared_calls(defined).keeping(kept)
     values = Values(tuple(_run(declared)), digest, str(torch.__version__))
 
     def afresh() -> DeclaredCalls:
@@ -46,9 +48,10 @@ def compute(path: Path, digest: str) -> Values:
         if not values.names_entries:
             return declared
         torch.set_rng_state(generator)
-        return declared_calls(load_reference(path))
+        return declared_calls(load_reference(path)).keeping(kept)
 
-    return with_settings(_with_rounding_noise(values, afresh), defined)
+    values = _with_rounding_noise(values, afresh)
+    return values if kept else with_settings(values, defined)
 
 
 def _run(declared: DeclaredCalls) -> Iterator[CallValues]:
@@ -95,6 +98,15 @@ def _with_rounding_noise(values: Values, afresh: Callable[[], DeclaredCalls]) ->
         calls = (replace(call, noise=noise[n]) for n, call in enumerate(values.calls))
         return replace(values, calls=tuple(calls))
     return values
+
+
+def save_subsets(path: Path, output: Path, subsets: str) -> None:
+    """Beside `output` go the values of each subset of the calls that the reference can make."""
+    generator = torch.get_rng_state()
+    for number, kept in enumerate(json.loads(subsets)):
+        torch.set_rng_state(generator)
+        with suppress(Exception):
+            output.with_suffix(f".{number}").write_bytes(compute(path, "", kept).to_bytes())
 
 
 def save_values(path: Path, output: Path, digest: str) -> None:

@@ -1,5 +1,6 @@
 """Generated references, and programs exported from PyTorch."""
 
+import json
 import re
 import runpy
 
@@ -53,8 +54,8 @@ def exported(tmp_path, model):
 
     (tmp_path / "model.py").write_text(model)
     (tmp_path / "a.py").write_text(model_reference("model.py"))
-    exporting.export(tmp_path / "a.py", tmp_path / "a.mlir")
-    return (tmp_path / "a.mlir").read_text()
+    exporting.export(tmp_path / "a.py", tmp_path / "a.json")
+    return json.loads((tmp_path / "a.json").read_text())["entries"][0]["text"]
 
 
 def test_the_reference_is_the_program_and_its_indices_are_seeded_and_in_range(tmp_path):

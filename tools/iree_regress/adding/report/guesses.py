@@ -226,8 +226,10 @@ def _add_python(guesses: Guesses, material: Material, trust: bool) -> None:
             guesses.missing.append(f"{text.origin} has Python, but not in a code fence")
     for file in files:
         code = file.path.read_bytes()
-        is_script = bool(_CALLS_AN_EXPORTER.search(code)) and b"def inputs" not in code
-        if not (is_script or re.search(rb"\binputs\b", code)):
+        is_script = bool(_CALLS_AN_EXPORTER.search(code)) and not re.search(
+            rb"def (inputs|calls)\b", code
+        )
+        if not (is_script or re.search(rb"\b(inputs|calls)\b", code)):
             guesses.missing.append(f"{file.origin} neither calls an exporter nor defines inputs()")
         elif not (file.is_own or trust):
             guesses.missing.append(f"{file.origin} is only run with --trust")

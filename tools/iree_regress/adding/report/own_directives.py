@@ -37,8 +37,8 @@ class OwnDirectives:
 def read_own_directives(path: Path, *, trust: bool) -> OwnDirectives:
     own = OwnDirectives()
     if (beside := path.with_suffix(".py")).is_file():
-        defined = re.findall(rb"(?m)^(?:def )?(inputs|reference)\b", beside.read_bytes())
-        own.reference = beside if len(set(defined)) == 2 else None
+        defined = re.findall(rb"(?m)^(?:def )?(inputs|reference|calls)\b", beside.read_bytes())
+        own.reference = beside if b"calls" in defined or len(set(defined)) == 2 else None
         if not own.reference:
             own.left_out.append(f"{beside.name}, since it lacks inputs() or reference()")
     try:
