@@ -34,6 +34,10 @@ class Reference:
     has_f64: bool = False
     """The program computes in f64, which IREE narrows to f32 unless a flag says not to."""
 
+    @property
+    def names_entries(self) -> bool:
+        return bool(re.search(r"(?m)^\s*def calls\(", self.text))
+
 
 @dataclass(frozen=True)
 class ReproDraft:
@@ -108,7 +112,7 @@ class ReproDraft:
             return
         yield "TARGETS", ", ".join(self.families)
         yield "DEVICES", str(self.devices) if self.devices > 1 else ""
-        yield "ENTRY", self.entry
+        yield "ENTRY", "" if self.reference and self.reference.names_entries else self.entry
         for flag in dict.fromkeys([*self.flags, *self._f64_flags()]):
             owners = (f for f, own in _OF_ONE_FAMILY.items() if f in FAMILIES and own.match(flag))
             yield "FLAGS", shlex.quote(flag), *owners
