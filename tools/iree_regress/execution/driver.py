@@ -76,13 +76,18 @@ class DriverCall:
 
 
 def driver_text(
-    calls: Sequence[DriverCall], *, module: str = "iree_regress", twice: bool = True
+    calls: Sequence[DriverCall],
+    *,
+    module: str = "iree_regress",
+    twice: bool = True,
+    retains: bool = False,
 ) -> str:
     """It takes the buffers in the order of their numbers. It returns each call's results and
     `read_back` arguments, and then the buffers among them again.
 
     Those of any call but the last come back as copies of their bytes, made right after the call.
     Without `twice` it returns only those of the last call, once.
+    `retains` is for a runtime in which a callee takes over a reference that its caller still uses.
     """
     imports: dict[str, str] = {}
     body: list[str] = []
@@ -93,6 +98,9 @@ def driver_text(
         )
         ports = _parameters([(f"%port{n}", type) for n, (_, type) in enumerate(arguments)])
         imports[symbol] = f"vm.import private {callee}({ports}) -> ({_types(results)})"
+        if retains:
+            references = [each for each in arguments if each[1].startswith("!")]
+            body.extend(_retained_for_good(f"%kept{len(body)}", references))
         assigned = f"{_names(results)} = " if results else ""
         signature = f"({_types(arguments)}) -> ({_types(results)})"
         body.append(f"{assigned}vm.call {callee}({_names(arguments)}) : {signature}")
@@ -188,6 +196,20 @@ def _compile(work: Workdir, name: str, texts: tuple[str, ...], flags: tuple[str,
     built = work.session.once((name, work.toolchain, texts, flags), build)
     shutil.copyfile(built.with_suffix(".mlir"), work.folder / f"{name}.mlir")
     return Path(shutil.copyfile(built, work.folder / f"{name}.vmfb"))
+
+
+def _retained_for_good(name: str, references: Sequence[_Typed]) -> list[str]:
+    """A list that holds itself is never freed."""
+    kind = "!vm.list<?>"
+    lines = [
+        f"{name}_size = vm.const.i32 {len(references) + 1}",
+        f"{name} = vm.list.alloc {name}_size : (i32) -> {kind}",
+        f"vm.list.resize {name}, {name}_size : ({kind}, i32)",
+    ]
+    for n, (value, type) in enumerate([(name, kind), *references]):
+        lines.append(f"{name}_{n} = vm.const.i32 {n}")
+        lines.append(f"vm.list.set.ref {name}, {name}_{n}, {value} : ({kind}, i32, {type})")
+    return lines
 
 
 def _names(values: Sequence[_Typed]) -> str:

@@ -15,7 +15,7 @@ from iree_regress.reducing.expectation import RecordedCalls
 from iree_regress.reducing.fewer_calls import as_the_only_call, fewest_calls
 from iree_regress.reducing.functions import entry_points, is_private, rebuilt
 from iree_regress.reducing.oracles import NoAnswer, Oracle, ReleaseOracle, TorchOracle
-from iree_regress.reducing.predicate import Predicate, FailingCandidate
+from iree_regress.reducing.predicate import FailingCandidate, Predicate
 from iree_regress.reducing.trace import Trace
 from iree_regress.reference.oracle import expected_values
 from iree_regress.reference.values import CallValues, Values

@@ -8,7 +8,7 @@ from iree_regress.failures.failure import Stage
 from iree_regress.mlir import generic_form
 from iree_regress.reducing.evaluator import FILE_NAME
 from iree_regress.reducing.oracles import NoAnswer
-from iree_regress.reducing.predicate import Predicate, FailingCandidate
+from iree_regress.reducing.predicate import FailingCandidate, Predicate
 from iree_regress.reference.values import Values
 from iree_regress.system.faults import Fault
 

@@ -102,6 +102,8 @@ FIRST_WITH = {
 LAST_WITH_GFX940 = Version.parse("3.2.0")
 FIRST_WITHOUT_GFX940 = Version.parse("3.3.0")  # which segfaults on it
 FIRST_TO_DETECT_TORCH = Version.parse("20231113.707")
+# Before it, a call from one bytecode module to another releases each argument once too often.
+FIRST_TO_RETAIN_ARGUMENTS = Version.parse("20231218.742")
 FIRST_WITH_HIP = Version.parse("20240410.859")  # the runtime's driver
 FIRST_TO_PRINT_BF16 = Version.parse("20231004.665")  # as numbers, and not as bytes
 FIRST_WITH_TORCH = Version.parse("20231004.665")
