@@ -38,7 +38,8 @@ class Header:
             text if number == expected and re.match(r"//+\s*\w", text) else ""
             for expected, (number, text) in enumerate(comments, 1)
         )
-        check = re.compile(rf"//+\s*({'|'.join(check_prefixes(repro.directives))})[\w{{}}-]*:.*")
+        prefixes = "|".join(check_prefixes(repro.directives))
+        check = re.compile(rf"(?<!/)//++\s*+({prefixes})[\w{{}}-]*+:.*")
         opening = itertools.takewhile(
             lambda text: text and not DIRECTIVE.match(text) and not check.match(text), prose
         )
