@@ -122,7 +122,7 @@ def _launch(
     modules = [compile_helpers(work, helper_texts(steps), module.target)] if calls[1:] else []
     # A run of fewer calls leaves the driver that the command of a longer one names.
     name = f"driver-of-{len(calls)}" if calls[1:] else "driver"
-    retains = bool(calls[1:]) and work.toolchain.version < releases.FIRST_TO_RETAIN_ARGUMENTS
+    retains = work.toolchain.version < releases.FIRST_TO_RETAIN_ARGUMENTS
     text = driver_text(steps, retains=retains) if calls else LOAD_ONLY
     modules.append(compile_driver(work, text, name))
     flags = [*(f"--module={path.name}" for path in modules), "--function=call"]

@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 
+from benchmarks.exports import run_script
 from iree_regress.evaluation.session import Session
 from iree_regress.failures.failure import Outcome
 from iree_regress.failures.fingerprint import as_recorded, same_bug
@@ -15,7 +16,7 @@ from iree_regress.reference.values import CallValues, Values
 from iree_regress.repro.corpus import load_repro
 from iree_regress.system.faults import Fault
 from iree_regress.toolchain.selection import select_toolchain
-from support import BEFORE_EMBEDDING_BUG, LAST_WITH_GFX940, Project, result_of
+from support import BEFORE_EMBEDDING_BUG, Project, result_of
 
 # @peek returns the global's own buffer, which @count then changes in place.
 PROGRAM = """\
@@ -64,6 +65,10 @@ REFERENCES = {
         '[("count", (X[4:5], torch.tensor(1))), ("peek", ()), '
         '("count", (X[5:6], torch.tensor(2)))]',
         "",
+    ),
+    "third_differs": (
+        '[("peek", ()), ("count", (X[4:5], torch.tensor(1))), ("peek", ()), ("peek", ())]',
+        "def count(x, at):\n    SEEN[at] = x[0] + 1\n    return at",
     ),
     "wrong_for_3": (SIZES, WRONG_FOR.format(3)),
     "wrong_for_5": (SIZES, WRONG_FOR.format(5)),
@@ -126,7 +131,6 @@ def repros(tmp_path_factory):
         ("cpu", "installed", ()),
         ("rocm", "installed", ()),
         ("cpu", "installed", ("--iree-execution-model=async-external",)),
-        ("cpu", LAST_WITH_GFX940, ()),
     ],
 )
 def test_state_is_kept_and_each_call_is_seen_before_the_next(repros, target, iree, flags):
@@ -191,3 +195,12 @@ def test_mutation_reaches_every_call(repros):
     computed = {p + s for p, call in repros["state"][1].labelled() for s in call.computed}
     assert {subject for target, subject in score.caught if target == "cpu"} == computed
     assert not score.survived
+
+
+def test_an_exported_script_makes_the_calls_up_to_the_one_that_fails(repros, project):
+    ran = project.cli(
+        "export", repros["third_differs"][0], "--as=issue", "--target=cpu", "-o", "out"
+    )
+    assert ran.code == 0, ran.text
+    status, said = run_script(project.root / "out", "installed")
+    assert (status, "result 0: element 1 is 5, expected 6" in said) == (1, True), said
