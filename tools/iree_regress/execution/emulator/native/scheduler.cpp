@@ -19,7 +19,7 @@ enum class Order : u8 { Forward, Reverse, Lockstep, Drifting };
 constexpr u32 kLongestDrift = 32;
 constexpr u32 kInterleavedWorkgroups = 8;
 // In simple instructions. The time limit only catches a machine that is far slower than usual.
-constexpr const char* kBudget = "250000000";
+constexpr u64 kBudget = 250'000'000;
 constexpr i64 kMostCpuSeconds = 40;
 constexpr u64 kWorkBetweenChecks = 1 << 20;
 
@@ -35,8 +35,9 @@ Order chosen_order() {
 
 // Stops if `work` is past the budget. Otherwise, gives the work at which to ask again.
 u64 check_budget(u64 work) {
-  static const u64 budget = std::strtoull(setting("BUDGET", kBudget).c_str(), nullptr, 10);
-  if (work > budget || std::clock() / CLOCKS_PER_SEC >= kMostCpuSeconds) {
+  static const u64 chosen = std::strtoull(setting("BUDGET", "0").c_str(), nullptr, 10);
+  const u64 budget = chosen != 0 ? chosen : kBudget;
+  if (work > budget || (chosen == 0 && std::clock() / CLOCKS_PER_SEC >= kMostCpuSeconds)) {
     stop(Ending::NotRun, "the work is past the emulator's budget");
   }
   return std::min(work + kWorkBetweenChecks, budget);
