@@ -1,6 +1,7 @@
 // A function with torch types but no torch ops skipped the torch input conversion, and its module could not be loaded.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/21066
+// FIX: https://github.com/iree-org/iree/pull/21067 after 3.5.0
 // BUG: run-error: no type registered with name
 // UNSUPPORTED: iree<20231004.665
 // TAGS: torch

@@ -2,7 +2,7 @@
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/1420
 // BUG: check: sync func @main(%fc.weight
-// TAGS: linalg, parameters, smoke
+// TAGS: linalg, parameters, smoke, missing-feature
 //
 // The three arguments have one type and do not commute, so the values show their order.
 // RUN: tr -cs '[:print:]' '\n' < %vmfb | FileCheck %s

@@ -2,6 +2,7 @@
 // did not compile.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/24135
+// FIX: https://github.com/iree-org/iree/pull/24138 after 3.11.0
 // BUG(rocm): error: 'func.func' op failed to distribute
 // TAGS: torch, attention
 !heads = !torch.vtensor<[1,1,64,128],f32>

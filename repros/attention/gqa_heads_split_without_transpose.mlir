@@ -2,6 +2,7 @@
 // mixed up tokens and heads.
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/4470
+// FIX: https://github.com/llvm/torch-mlir/pull/4470 after 3.10.0
 // BUG: wrong: result 0
 // TAGS: onnx, attention
 !hidden = !torch.vtensor<[1,3,16],f32>

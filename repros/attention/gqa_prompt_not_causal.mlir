@@ -1,6 +1,7 @@
 // GroupQueryAttention had no causal mask, so the tokens of a prompt attended to later ones.
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/4471
+// FIX: https://github.com/llvm/torch-mlir/pull/4471 after 3.10.0
 // BUG: wrong: result 0
 // TAGS: onnx, attention
 !hidden = !torch.vtensor<[1,4,8],f32>

@@ -1,6 +1,7 @@
 // A transpose was moved past a mask computed from linalg.index, which then masked the other axis.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/22248
+// FIX: https://github.com/iree-org/iree/pull/22248 after 3.8.0
 // BUG: wrong: result 0
 // TAGS: linalg, attention
 #same = affine_map<(query, key) -> (query, key)>

@@ -1,6 +1,7 @@
 // Padding an attention to its tile size crashed the compiler when the mask was boolean.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/23430
+// FIX: https://github.com/iree-org/iree/pull/23430 after 3.10.0
 // BUG(rocm): crash: GPUApplyPaddingLevelPass
 // TAGS: torch, attention
 !heads = !torch.vtensor<[1,1,17,64],f32>

@@ -2,6 +2,7 @@
 // compiler then exited with 0.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/23305
+// FIX: https://github.com/iree-org/iree/pull/23315 after 3.10.0
 // BUG(rocm): check: Padding OnlineAttention without existing mask
 // TAGS: torch, attention
 // RUN(rocm): %compile %s -o %t.vmfb 2>&1 | FileCheck %s --allow-empty

@@ -1,6 +1,7 @@
 // Const-eval demoted f64 to f32 although the program was compiled with demotion off.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/18059
+// FIX: https://github.com/iree-org/iree/pull/18059 after 20240724.964
 // BUG: error: runtime error in consteval: {{.*}} expected f32 {{.*}} but have f64
 // FLAGS: --iree-input-demote-f64-to-f32=false
 // TAGS: linalg, consteval

@@ -1,6 +1,7 @@
 // Const-eval tried to read, at compile time, a parameter that had been inlined as a tensor constant.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/21748
+// FIX: https://github.com/iree-org/iree/pull/21748 after 3.6.0
 // BUG: error: runtime error in consteval: {{.*}} required module 'io_parameters' not registered
 // RUN-FLAGS: --parameters=model=%S/Inputs/four_weights.safetensors
 // TAGS: linalg, consteval, parameters

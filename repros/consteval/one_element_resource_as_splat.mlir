@@ -1,6 +1,7 @@
 // A resource constant that counts as a splat was read as an inline one, through a null pointer.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/24683
+// FIX: https://github.com/iree-org/iree/pull/24683 after 3.11.0
 // BUG: crash: Canonicalizer
 // TAGS: linalg, globals
 util.global private mutable @total = dense_resource<start> : tensor<1xf32>

@@ -1,6 +1,7 @@
 // A public global that nothing loads was reported as changed on every round, so folding never reached a fixed point.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/24278
+// FIX: https://github.com/iree-org/iree/pull/24278 after 3.11.0
 // BUG: error: maximum iteration count exceeded in fixed point pipeline
 // RUN-FLAGS: --parameters=model=%S/Inputs/four_weights.safetensors
 // TAGS: linalg, globals, parameters

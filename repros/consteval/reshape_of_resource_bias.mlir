@@ -1,6 +1,7 @@
 // Folding a StableHLO reshape of a constant crashed when the constant was a resource blob.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/22230
+// FIX: https://github.com/iree-org/iree/pull/22365 after 3.8.0
 // BUG: crash: StableHLOCanonicalize
 // TAGS: stablehlo, consteval
 //

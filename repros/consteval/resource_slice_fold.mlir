@@ -1,6 +1,7 @@
 // Folding a slice of a dense_resource constant reached unreachable code.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/17566
+// FIX: https://github.com/iree-org/iree/pull/19182 after 3.0.0
 // BUG: crash: ElementsAttr does not provide iteration facilities
 // TAGS: linalg, consteval
 //

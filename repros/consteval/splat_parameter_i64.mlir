@@ -3,7 +3,7 @@
 // BUG: run-error: fill value length is not one of the supported values
 // FLAGS: --iree-parameter-splat=%t.irpa
 // RUN-FLAGS: --parameters=model=%t.irpa
-// TAGS: linalg, globals, parameters
+// TAGS: linalg, globals, parameters, found-here
 util.global private @offsets = #flow.parameter.named<"model"::"offsets"> : tensor<64xi64>
 func.func @main(%x: tensor<64xi64>) -> tensor<64xi64> {
   %offsets = util.global.load @offsets : tensor<64xi64>

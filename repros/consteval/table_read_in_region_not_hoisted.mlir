@@ -1,6 +1,7 @@
 // A table computed from constants was rebuilt on every call when its only reader was a lookup inside another op's body.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/18779
+// FIX: https://github.com/iree-org/iree/pull/19062 after 20241104.1068
 // BUG: check: math.sqrt
 // TAGS: linalg, consteval, gather
 // RUN: FileCheck %s --input-file=%{ir:flow}

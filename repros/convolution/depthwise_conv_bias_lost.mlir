@@ -1,6 +1,7 @@
 // A padded 7x7 depthwise convolution silently lost its bias.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/19339
+// FIX: https://github.com/iree-org/iree/pull/19356 after 3.0.0
 // BUG: wrong: result 0
 // TAGS: torch
 //

@@ -2,6 +2,7 @@
 // in its own order, channels before taps. So weights met the wrong samples. Seen on the emulator.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/20473
+// FIX: https://github.com/iree-org/iree/pull/20531 after 3.3.0
 // BUG(rocm): wrong: result 0: 512 of 512 elements differ; the worst, at [0, 13, 4], is 7.08
 // TAGS: linalg
 // RUN(rocm, iree>=3.3): FileCheck %s --input-file=%{ir:executable-configurations}

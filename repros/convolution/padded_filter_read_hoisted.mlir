@@ -3,6 +3,7 @@
 // weights served for all nine. Seen on the emulator.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/23140
+// FIX: https://github.com/iree-org/iree/pull/23140 after 3.10.0
 // BUG(rocm): wrong: result 0: 6765 of 6765 elements differ; the worst, at [0, 0, 20, 16], is 33.63
 // TAGS: linalg
 !image = tensor<1x7x35x16xf32>

@@ -3,6 +3,7 @@
 // a wave copied parts that another had not yet written. Seen on the emulator.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/19635
+// FIX: https://github.com/iree-org/iree/pull/19635 after 3.1.0
 // BUG(rocm): wrong: a race
 // BUG(rocm): check: ds_write ds_read
 // TAGS: linalg

@@ -2,6 +2,7 @@
 // without matrix instructions.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/20600
+// FIX: https://github.com/iree-org/iree/pull/20607 after 3.3.0
 // BUG(rocm): check: v_mfma
 // TAGS: linalg
 // RUN(rocm): FileCheck %s --input-file=%{isa}

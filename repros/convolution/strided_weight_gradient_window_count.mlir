@@ -2,6 +2,7 @@
 // of this image unread, so it counted 4 to a row, not 3, and took the wrong ones. Seen on the emulator.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/23786
+// FIX: https://github.com/iree-org/iree/pull/23784 after 3.11.0
 // BUG(rocm): wrong: result 0: 1536 of 2304 elements differ; the worst, at [13, 2, 2, 5], is -18.49
 // TAGS: linalg
 // RUN(rocm, iree>=3.10): FileCheck %s --input-file=%{ir:executable-configurations}

@@ -3,6 +3,7 @@
 // loop one wave overwrote the tiles that another was still reading. Seen on the emulator.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/22468
+// FIX: https://github.com/iree-org/iree/pull/22669 after 3.8.0
 // BUG(rocm): wrong: a race
 // BUG(rocm): check: ds_read ds_write
 // TAGS: linalg

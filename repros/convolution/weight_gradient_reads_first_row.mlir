@@ -3,6 +3,7 @@
 // Before 3.4.0 the filters and the channels of the result were swapped too, which gives the second value.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/23706
+// FIX: https://github.com/iree-org/iree/pull/23731 after 3.10.0
 // BUG(rocm): wrong: result 0: 768 of 768 elements differ; the worst, at [11, 13, 0, 0], is -8.44
 // BUG(rocm): wrong: result 0: 768 of 768 elements differ; the worst, at [12, 5, 0, 0], is 16.81
 // TAGS: linalg

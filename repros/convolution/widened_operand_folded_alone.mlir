@@ -1,6 +1,7 @@
 // A widening convert was folded into one operand of a StableHLO convolution, leaving the two of different types.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/24424
+// FIX: https://github.com/iree-org/iree/pull/24424 after 3.11.0
 // BUG: error: expects lhs and rhs to have compatible element type
 // TAGS: stablehlo
 func.func @main(%signal: tensor<1x8x2xf16>, %filter: tensor<3x2x4xf32>) -> tensor<1x6x4xf32> {

@@ -1,6 +1,7 @@
 // Adding two boolean masks wrapped around, so true plus true gave false.
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/3820
+// FIX: https://github.com/llvm/torch-mlir/pull/3820 after 20241104.1068
 // BUG: wrong: result 0
 // TAGS: torch
 // RUN: FileCheck %s --input-file=%{ir:input}

@@ -1,7 +1,7 @@
 // A rank-0 bool `new_ones` that feeds `&`, as in the attention mask of a transformers model, is not legalized.
 //
 // BUG: error: failed to legalize operation 'torch.vtensor.literal'
-// TAGS: torch, attention
+// TAGS: torch, attention, found-here
 func.func @main(%mask: !torch.vtensor<[4],i1>) -> !torch.vtensor<[4],i1> {
   %bool = torch.constant.int 11
   %none = torch.constant.none

@@ -1,6 +1,7 @@
 // Multiplying complex<f16> by complex<f32>, as a rotary embedding does, could not be lowered.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/17226
+// FIX: https://github.com/llvm/torch-mlir/pull/3269 after 20240410.859
 // BUG: error: 'complex.mul' op requires the same type for all operands
 // TAGS: torch
 //

@@ -2,6 +2,7 @@
 // of a row was static.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/19850
+// FIX: https://github.com/iree-org/iree/pull/19850 after 3.1.0
 // BUG(rocm): check: _load_dwordx4
 // TAGS: linalg, dynamic-shapes
 // RUN(rocm): FileCheck %s --input-file=%{isa}

@@ -2,6 +2,7 @@
 // that one load can carry.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/19987
+// FIX: https://github.com/iree-org/iree/pull/19987 after 3.2.0
 // BUG(rocm): check: _load_dwordx4
 // TAGS: linalg
 // RUN(rocm): FileCheck %s --input-file=%{isa}

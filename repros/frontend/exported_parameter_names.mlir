@@ -5,7 +5,7 @@
 // REQUIRES: torch
 // PACKAGES: torch-mlir==20261001
 // INPUT: %python %S/Inputs/export_named_parameters.py
-// TAGS: torch, linalg, parameters
+// TAGS: torch, linalg, parameters, missing-feature
 //
 // The two layers have the same shapes, so only the values show that the export kept their order.
 // RUN: tr -cs '[:print:]' '\n' < %vmfb | FileCheck %s

@@ -3,7 +3,7 @@
 // ISSUE: https://github.com/llvm/torch-mlir/pull/2407
 // PACKAGES: torch-mlir==20261001
 // INPUT: torch-mlir-opt %s --mlir-print-op-generic --torchdynamo-export-to-torch-backend-pipeline --torch-backend-to-tosa-backend-pipeline
-// TAGS: torch, tosa, scatter
+// TAGS: torch, tosa, scatter, guard
 !table = !torch.vtensor<[2,4],si64>
 !three = !torch.vtensor<[3],si64>
 !row = !torch.vtensor<[1,3],si64>

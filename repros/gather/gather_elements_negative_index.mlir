@@ -1,6 +1,7 @@
 // GatherElements did not count negative indices from the end, and read from the row before.
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/3599
+// FIX: https://github.com/llvm/torch-mlir/pull/3599 after 20240724.964
 // BUG: wrong: result 0
 // TAGS: onnx, gather
 func.func @main(%logits: !torch.vtensor<[3,5],f32>, %indices: !torch.vtensor<[3,2],si64>) -> !torch.vtensor<[3,2],f32>

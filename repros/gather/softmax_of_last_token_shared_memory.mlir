@@ -2,6 +2,7 @@
 // vocabulary in shared memory.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/21107
+// FIX(rocm): https://github.com/iree-org/iree/pull/21117 after 3.5.0
 // BUG(rocm): error: uses {{[0-9]+}} bytes of shared memory
 // TAGS: linalg, gather
 // FLAGS(rocm, iree>=3.3): --iree-opt-level=O3

@@ -2,6 +2,7 @@
 // reduction was split.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/14934
+// FIX: https://github.com/iree-org/iree/pull/14979 after 20230815.614
 // BUG: wrong: result 0
 // TAGS: linalg, gather
 #row = affine_map<(row) -> (row)>

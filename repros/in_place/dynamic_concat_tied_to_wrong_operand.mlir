@@ -1,6 +1,7 @@
 // A dispatch with dynamic shapes that writes straight into a concatenation was tied to the wrong operand.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/21060
+// FIX: https://github.com/iree-org/iree/pull/21060 after 3.5.0
 // BUG: error: 'stream.async.dispatch' op operand #{{[0-9]+}} must be variadic of index
 // TAGS: linalg, in-place, dynamic-shapes
 func.func @main(%past: tensor<?x4xf32>, %new: tensor<?x4xf32>) -> tensor<?x4xf32> {

@@ -1,6 +1,7 @@
 // Filling part of an i64 tensor in place applied the offset twice, so the wrong elements were set.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/17696
+// FIX: https://github.com/iree-org/iree/pull/17696 after 20240410.859
 // BUG: wrong: result 0
 // TAGS: linalg, in-place
 func.func @main(%tokens: tensor<32xi64>) -> tensor<32xi64> {

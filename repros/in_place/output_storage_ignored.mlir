@@ -2,6 +2,7 @@
 //
 // ISSUE: https://github.com/iree-org/iree/issues/17087
 // ISSUE: https://github.com/iree-org/iree/pull/17135
+// FIX: https://github.com/iree-org/iree/pull/17135 after 20240410.859
 // BUG: run-error: iree-run-module crashed
 // BUG: wrong: argument 0
 // BUG: check: stream.tensor.import

@@ -1,6 +1,7 @@
 // Two results of one dispatch, concatenated last first, were written into a buffer that did not exist yet.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/18321
+// FIX: https://github.com/iree-org/iree/pull/18321 after 20240724.964
 // BUG: error: does not dominate this use
 // TAGS: linalg, in-place
 #each = affine_map<(i) -> (i)>

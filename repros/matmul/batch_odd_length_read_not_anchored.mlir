@@ -2,6 +2,7 @@
 // threads.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/18601
+// FIX: https://github.com/iree-org/iree/pull/18935 after 20240828.999
 // BUG(rocm): error: Anchoring on transfer_read with unsupported number of elements
 // TAGS: linalg
 func.func @main(%lhs: tensor<2x33x33xf32>, %rhs: tensor<2x33x64xf32>) -> tensor<2x33x64xf32> {

@@ -2,6 +2,7 @@
 // did not fit their layout.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/18602
+// FIX: https://github.com/iree-org/iree/pull/18632 after 20240828.999
 // BUG(rocm): error: Vector shape: [{{[0-9, ]+}}] does not match the layout
 // TAGS: linalg
 func.func @main(%lhs: tensor<4x16x24xf32>, %rhs: tensor<4x24x24xf32>) -> tensor<4x16x24xf32> {

@@ -2,6 +2,7 @@
 // crashed.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/23790
+// FIX: https://github.com/iree-org/iree/pull/23790 after 3.10.0
 // BUG(rocm): crash: LLVMGPUSelectLoweringStrategyPass
 // TAGS: linalg
 func.func @main(%lhs: tensor<32x32xcomplex<f32>>, %rhs: tensor<32x32xcomplex<f32>>) -> tensor<32x32xcomplex<f32>> {

@@ -2,6 +2,7 @@
 // which lost the transpose.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/18901
+// FIX: https://github.com/iree-org/iree/pull/18901 after 20240828.999
 // BUG: wrong: result 0
 // TAGS: linalg, quantization
 #same = affine_map<(i, j) -> (i, j)>

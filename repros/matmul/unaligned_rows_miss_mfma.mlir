@@ -1,6 +1,7 @@
 // A matmul whose 49 rows are no multiple of 16 was compiled without matrix instructions.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/19864
+// FIX: https://github.com/iree-org/iree/pull/19884 after 3.1.0
 // BUG(rocm): check: v_mfma
 // TAGS: linalg
 // RUN(rocm): FileCheck %s --input-file=%{isa}

@@ -1,6 +1,7 @@
 // A torch result computed on the second device was exported on the first, the default.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/20381
+// FIX: https://github.com/iree-org/iree/pull/20382 after 3.3.0
 // BUG: check: stream.tensor.export
 // DEVICES: 2
 // TAGS: torch, multi-device

@@ -1,6 +1,7 @@
 // The buffer that receives a transfer was allocated on the sending device.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/19872
+// FIX: https://github.com/iree-org/iree/pull/19872 after 3.1.0
 // BUG: check: stream.resource.alloca
 // DEVICES: 2
 // TAGS: linalg, multi-device

@@ -1,6 +1,7 @@
 // A dequantisation that was fused into a sum pool over the whole image was left untiled, with vectors over the size limit.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/18005
+// FIX: https://github.com/iree-org/iree/pull/18114 after 20240724.964
 // BUG(cpu): error: operations with large vector sizes
 // TAGS: linalg, quantization
 #id = affine_map<(n, c, h, w) -> (n, c, h, w)>

@@ -2,6 +2,7 @@
 // a huge number.
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/3122
+// FIX: https://github.com/llvm/torch-mlir/pull/3122 after 20240410.859
 // BUG: wrong: result 0
 // TAGS: torch, quantization
 // RUN: FileCheck %s --input-file=%{ir:input}

@@ -2,6 +2,7 @@
 // conversion instructions.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/19921
+// FIX(rocm): https://github.com/iree-org/iree/pull/19943 after 3.2.0
 // BUG(rocm): crash: ConvertToROCDLPass
 // TAGS: linalg, quantization
 #scalar = affine_map<(i) -> ()>

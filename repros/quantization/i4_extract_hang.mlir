@@ -1,6 +1,7 @@
 // Reading one element of an i4 tensor on the host made usage refinement loop for ever.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/16231
+// FIX: https://github.com/iree-org/iree/pull/16255 after 20240129.785
 // BUG: hang: RefineUsagePass
 // EXPECT(iree>=20240226.813, iree<20241104.1068): error: 'stream.tensor.load' op illegal for this phase of lowering
 // EXPECT(iree>=20241104.1068): error: 'tensor<1xi4>' does not have integral number of total bytes

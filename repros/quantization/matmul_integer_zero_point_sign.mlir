@@ -2,6 +2,7 @@
 // subtracting it.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/24583
+// FIX: https://github.com/llvm/torch-mlir/pull/4601 after 3.12.0
 // BUG(cpu): wrong: result 0
 // TAGS: onnx, quantization
 //

@@ -1,6 +1,7 @@
 // QuantizeLinear rounded ties away from zero instead of to the even neighbour.
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/3569
+// FIX: https://github.com/llvm/torch-mlir/pull/3569 after 20240724.964
 // BUG: wrong: result 0
 // TAGS: onnx, quantization
 // RUN: FileCheck %s --input-file=%{ir:input}

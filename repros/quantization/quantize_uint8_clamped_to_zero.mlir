@@ -2,6 +2,7 @@
 // result.
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/3018
+// FIX: https://github.com/llvm/torch-mlir/pull/3018 after 20240226.813
 // BUG: wrong: result 0
 // TAGS: torch, quantization
 // RUN: FileCheck %s --input-file=%{ir:input}

@@ -1,6 +1,7 @@
 // Shifting signed bytes right, as when unpacking int4 weights, filled with zeros and lost the sign.
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/4676
+// FIX: https://github.com/llvm/torch-mlir/pull/4676 after 3.12.0
 // BUG: wrong: result 0
 // TAGS: torch, quantization
 // RUN: FileCheck %s --input-file=%{ir:input}

@@ -2,6 +2,7 @@
 // small result.
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/4683
+// FIX: https://github.com/llvm/torch-mlir/pull/4683 after 3.12.0
 // BUG: wrong: result 0
 // TAGS: torch
 // RUN: FileCheck %s --input-file=%{ir:input}

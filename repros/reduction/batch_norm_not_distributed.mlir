@@ -2,6 +2,7 @@
 // its last step order their loops differently.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/23951
+// FIX: https://github.com/iree-org/iree/pull/23991 after 3.11.0
 // BUG(rocm): error: 'func.func' op failed to distribute
 // TAGS: torch
 // FLAGS(iree>=3.3): --iree-opt-level=O3

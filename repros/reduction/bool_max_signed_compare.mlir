@@ -2,6 +2,7 @@
 // true.
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/4701
+// FIX: https://github.com/llvm/torch-mlir/pull/4701 after 3.12.0
 // BUG: wrong: result 0
 // TAGS: torch
 // RUN: FileCheck %s --input-file=%{ir:input}

@@ -1,6 +1,7 @@
 // An f16 instance norm summed its variance in f16, which overflowed.
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/4510
+// FIX: https://github.com/llvm/torch-mlir/pull/4510 after 3.11.0
 // BUG: wrong: result 0
 // TAGS: torch
 // RUN: FileCheck %s --input-file=%{ir:input}

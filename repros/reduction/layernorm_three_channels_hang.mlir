@@ -1,6 +1,7 @@
 // A channels-last layer norm over 3 channels became one reduction of a 49152-wide vector, which LLVM took too long to compile.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/23340
+// FIX: https://github.com/iree-org/iree/pull/23394 after 3.10.0
 // BUG(rocm): hang
 // TARGETS: rocm
 // REQUIRES: iree>=3.3

@@ -1,6 +1,7 @@
 // LpNormalization returned the norm itself instead of the input divided by it.
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/3521
+// FIX: https://github.com/llvm/torch-mlir/pull/3521 after 20240621.931
 // BUG: wrong: result 0
 // TAGS: onnx
 func.func @main(%embeddings: !torch.vtensor<[?,?],f32>) -> !torch.vtensor<[?,?],f32>

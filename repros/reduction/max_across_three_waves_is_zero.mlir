@@ -2,6 +2,7 @@
 // lane was padded with 0, so the maximum of an all-negative row was 0. Seen on the emulator.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/21315
+// FIX: https://github.com/iree-org/iree/pull/21315 after 3.5.0
 // BUG(rocm): wrong: result 0: 4 of 4 elements differ; the worst, at [3], is 0.0,
 // TAGS: linalg
 func.func @main(%scores: tensor<4x768xf32>) -> tensor<4xf32> {

@@ -3,6 +3,7 @@
 // never written. Seen on the emulator.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/19189
+// FIX: https://github.com/iree-org/iree/pull/19212 after 3.0.0
 // BUG(rocm): wrong: result 0: {{[0-9]+}} of 1083 elements differ
 // BUG(rocm): check: scratch
 // LIMIT(rocm): scratch <= 0

@@ -1,6 +1,7 @@
 // A softmax fused with the transpose after it could not be distributed over threads.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/22942
+// FIX: https://github.com/iree-org/iree/pull/23221 after 3.10.0
 // BUG(rocm): error: 'func.func' op failed to distribute
 // TAGS: onnx
 !scores = !torch.vtensor<[1,4,8,576],f32>

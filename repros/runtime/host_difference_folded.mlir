@@ -1,6 +1,7 @@
 // The host VM folded x - (x + y) to y, losing the sign.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/20808
+// FIX: https://github.com/iree-org/iree/pull/20808 after 3.4.0
 // BUG: wrong: result 0
 // BUG: check: vm.sub.f32
 // TAGS: linalg

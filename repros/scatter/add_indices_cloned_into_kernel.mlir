@@ -2,6 +2,7 @@
 // or on the stack.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/20767
+// FIX: https://github.com/iree-org/iree/pull/20791 after 3.4.0
 // BUG(rocm): error: uses {{[0-9]+}} bytes of shared memory
 // BUG(cpu): error: exceeded stack allocation limit
 // TAGS: torch, scatter

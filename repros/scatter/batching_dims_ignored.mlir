@@ -1,6 +1,7 @@
 // The batching dimensions of a StableHLO scatter, which vmap emits, were folded in with its indices.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/24719
+// FIX: https://github.com/iree-org/iree/pull/24720 after 3.11.0
 // BUG: error: 'tensor.expand_shape' op expected collapsed rank
 // TAGS: stablehlo, scatter
 func.func @main(%bins: tensor<3x4x1xi32>, %weights: tensor<3x4xf32>) -> tensor<3x6xf32> {

@@ -1,6 +1,9 @@
 // index_put with a 1x1 row index against a vector of columns gave the scatter indices and values of different shapes.
 //
+// ISSUE: https://github.com/llvm/torch-mlir/issues/3465
+// ISSUE: https://github.com/llvm/torch-mlir/issues/3433
 // ISSUE: https://github.com/llvm/torch-mlir/pull/2407
+// FIX: https://github.com/llvm/torch-mlir/pull/3487 after 20240621.931
 // BUG: error: mismatch in shape of indices and update
 // TAGS: torch, scatter, smoke
 //

@@ -2,6 +2,7 @@
 // zero was folded away.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/19252
+// FIX: https://github.com/iree-org/iree/pull/19252 after 3.0.0
 // BUG: wrong: result 0
 // TAGS: linalg, dynamic-shapes
 func.func @main(%fresh: tensor<4xf32>, %cached: tensor<4xf32>, %position: tensor<i32>) -> tensor<4xf32> {

@@ -1,6 +1,7 @@
 // Two results of one dispatch, concatenated in the opposite order to the one they were computed in, came out swapped.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/20819
+// FIX: https://github.com/iree-org/iree/pull/21026 after 3.4.0
 // BUG: wrong: result 0
 // TAGS: torch, in-place
 func.func @main(%x: !torch.vtensor<[1,2],f32>) -> !torch.vtensor<[1,2],f32> {

@@ -1,6 +1,7 @@
 // A size assumed to have only a lower bound got no range at all, so a select between it and 1 folded to 1.
 //
 // ISSUE: https://github.com/iree-org/iree/pull/19195
+// FIX: https://github.com/iree-org/iree/pull/19195 after 3.0.0
 // BUG: wrong: result 0
 // BUG: check: arith.select
 // TAGS: linalg, dynamic-shapes

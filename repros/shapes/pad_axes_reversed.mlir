@@ -1,6 +1,7 @@
 // Pad applied its amounts to the axes in reverse order.
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/3485
+// FIX: https://github.com/llvm/torch-mlir/pull/3485 after 20240621.931
 // BUG: wrong: result 0
 // TAGS: onnx
 func.func @main(%tile: !torch.vtensor<[3,3],f32>) -> !torch.vtensor<[5,5],f32>

@@ -1,6 +1,7 @@
 // A Slice with a negative step ignored its start and always ran down to the first element.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/24584
+// FIX: https://github.com/llvm/torch-mlir/pull/4630 after 3.12.0
 // BUG: wrong: result 0
 // TAGS: onnx
 func.func @main(%rows: !torch.vtensor<[3,10],f32>) -> !torch.vtensor<[3,5],f32>

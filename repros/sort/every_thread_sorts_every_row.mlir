@@ -2,6 +2,7 @@
 // elements in place, with no barrier, so values were lost or doubled. Seen on the emulator.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/20358
+// FIX: https://github.com/iree-org/iree/pull/20411 after 3.3.0
 // BUG(rocm): wrong: a race
 // TAGS: stablehlo
 !rows = tensor<4x32xi32>
