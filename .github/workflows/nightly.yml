@@ -120,6 +120,8 @@ jobs:
           iree-regress report results --baseline baseline --save-baseline baseline/nightly.json
           --markdown "$GITHUB_STEP_SUMMARY" --html report/index.html --json report/results.json
       - if: ${{ !cancelled() }}
+        run: iree-regress list --markdown report/catalogue.md
+      - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v7
         with:
           name: report

@@ -44,3 +44,19 @@ jobs:
       - run: iree-regress run --suite smoke --json results/smoke.json
       - if: ${{ !cancelled() }}
         run: iree-regress report results --markdown "$GITHUB_STEP_SUMMARY"
+
+  touched:
+    name: Mutate and verify the touched repros
+    if: ${{ github.event_name == 'pull_request' }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      # A pull request is checked out as a merge, whose first parent is its base.
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+          fetch-depth: 2
+      - uses: ./.github/actions/set-up
+        with:
+          install: .[torch]
+      - run: .ci/touched HEAD^

@@ -2,7 +2,6 @@
 //
 // ISSUE: https://github.com/iree-org/iree/issues/24881
 // BUG: wrong: result 0
-// INPUT(iree<20240410.859): sed -E 's/array<i64: (1, [0-9])>/dense<[\1]> : tensor<2xi64>/' %s
 // TAGS: stablehlo, gather
 func.func @main(%storage: tensor<16x4xf32>, %rows: tensor<4x1xi32>) -> tensor<4x4xf32> {
   // The table is the head of a larger buffer, so a stray read finds the same values on every run.

@@ -4,8 +4,11 @@
 // ISSUE: https://github.com/iree-org/iree/issues/21107
 // FIX(rocm): https://github.com/iree-org/iree/pull/21117 after 3.5.0
 // BUG(rocm): error: uses {{[0-9]+}} bytes of shared memory
+// BUG(cpu): error: exceeded stack allocation limit
 // TAGS: linalg, gather
 // FLAGS(rocm, iree>=3.3): --iree-opt-level=O3
+//
+// The cpu failure is another bug, which needs --iree-opt-level=O3: the kernel overflows its stack limit.
 func.func @main(%logits: tensor<2x2x16384xf16>, %last: tensor<2xi64>) -> tensor<2x16384xf32> {
   %empty = tensor.empty() : tensor<2x16384xf32>
   %picked = linalg.generic {

@@ -1,9 +1,13 @@
 // Two results of one dispatch, concatenated last first, were written into a buffer that did not exist yet.
 //
+// ISSUE: https://github.com/iree-org/iree/issues/20819
 // ISSUE: https://github.com/iree-org/iree/pull/18321
 // FIX: https://github.com/iree-org/iree/pull/18321 after 20240724.964
 // BUG: error: does not dominate this use
+// BUG: wrong: result 0: 32 of 32 elements differ
 // TAGS: linalg, in-place
+//
+// Once it compiled, every element was wrong, on the same releases as in shapes/cat_operands_swapped.
 #each = affine_map<(i) -> (i)>
 func.func @main(%values: tensor<16xf32>) -> tensor<32xf32> {
   %half = tensor.empty() : tensor<16xf32>

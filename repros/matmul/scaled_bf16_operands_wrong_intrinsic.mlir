@@ -3,7 +3,10 @@
 //
 // ISSUE: https://github.com/iree-org/iree/issues/21802
 // BUG(rocm): error: Unable to set intrinsic layouts on operation{{.*}}_BF16
+// BUG(vulkan): error: failed to legalize operation 'vector.bitcast'
 // TAGS: linalg
+//
+// The vulkan failure is another bug: a bitcast of f32 to bf16 vectors is not lowered to SPIR-V.
 func.func @main(%lhs: tensor<64x32xbf16>, %rhs: tensor<64x32xbf16>) -> tensor<64x64xf32> {
   %scale = arith.constant dense<0.3> : tensor<64x32xf32>
   %wide_lhs = arith.extf %lhs : tensor<64x32xbf16> to tensor<64x32xf32>

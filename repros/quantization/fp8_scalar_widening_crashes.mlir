@@ -4,7 +4,10 @@
 // ISSUE: https://github.com/iree-org/iree/issues/19921
 // FIX(rocm): https://github.com/iree-org/iree/pull/19943 after 3.2.0
 // BUG(rocm): crash: ConvertToROCDLPass
+// BUG(cuda): error: LLVM Translation failed for operation: builtin.unrealized_conversion_cast
 // TAGS: linalg, quantization
+//
+// The cuda failure is another bug: a cast is left over when the kernel is translated to LLVM.
 #scalar = affine_map<(i) -> ()>
 #each = affine_map<(i) -> (i)>
 func.func @main(%scale: tensor<f8E4M3FNUZ>, %values: tensor<256xf32>) -> tensor<256xf32> {

@@ -3,8 +3,11 @@
 //
 // ISSUE: https://github.com/iree-org/iree/issues/23650
 // BUG(rocm): error: 'func.func' op failed to distribute
+// BUG(cuda): error: 'func.func' op failed to distribute
 // TAGS: torch
 // FLAGS: --iree-opt-level=O3 --iree-dispatch-creation-enable-split-reduction
+//
+// On cuda the same pass fails with the same error.
 !sample = !torch.vtensor<[1,32,64,32],f32>
 !statistic = !torch.vtensor<[1,1,1,1],f32>
 func.func @main(%sample: !sample) -> (!sample, !statistic, !statistic) {

@@ -2,7 +2,6 @@
 //
 // ISSUE: https://github.com/iree-org/iree/issues/23381
 // BUG: wrong: result 0
-// INPUT(iree<20240410.859): sed -E 's/array<i64: (1, [0-9])>/dense<[\1]> : tensor<2xi64>/' %s
 // TAGS: stablehlo
 func.func @main(%steps: tensor<3x6xf32>) -> tensor<3x6xf32> {
   %zero = stablehlo.constant dense<0.0> : tensor<f32>

@@ -2,7 +2,10 @@
 //
 // ISSUE: https://github.com/iree-org/iree/issues/24082
 // BUG: error: 'iree_linalg_ext.scatter' op dimension map is invalid
+// BUG(rocm): error: failed to apply fusion + hoisting patterns
 // TAGS: stablehlo, scatter
+//
+// The second BUG is another one, which needs --iree-opt-level=O3.
 func.func @main(%cache: tensor<2x8x4xf32>, %positions: tensor<3x1xi32>, %keys: tensor<2x3x4xf32>) -> tensor<2x8x4xf32> {
   %decayed = stablehlo.negate %cache : tensor<2x8x4xf32>
   %written = "stablehlo.scatter"(%decayed, %positions, %keys) ({

@@ -2,7 +2,6 @@
 //
 // ISSUE: https://github.com/iree-org/iree/issues/24665
 // BUG: wrong: result 2
-// INPUT(iree<3.14): sed -E 's/ins(\(.*\)) outs\(.*\)/outs\1/' %s
 // TAGS: linalg, in-place
 //
 // The thread disputes whether this was intended. To 3.13, a sort has only `outs`, and sorts those.

@@ -2,7 +2,6 @@
 //
 // ISSUE: https://github.com/iree-org/iree/issues/20699
 // BUG(rocm): error: failed to bufferize op
-// INPUT(iree<3.14): sed -E 's/ins(\(.*\)) outs\(.*\)/outs\1/' %s
 // TAGS: linalg, dynamic-shapes
 //
 // On rocm, 3.2.0 has another bug here, the race of sort/every_thread_sorts_every_row, seen on the emulator: two waves

@@ -9,6 +9,10 @@ from iree_regress.repro.repro import Repro
 from iree_regress.toolchain.targets import DEFAULT_TARGETS, NO_TARGET
 from iree_regress.toolchain.versions import Version
 
+_USUAL_TARGETS = (*DEFAULT_TARGETS, str(NO_TARGET))
+GUARD_TAG = "guard"
+"""What an old release cannot do with this repro is a limit of that release, and no bug."""
+
 
 class Proof(StrEnum):
     PROVEN = "proven"
@@ -23,14 +27,35 @@ def proof_of(repro: Repro, record: Record) -> Proof:
         return Proof.UNRECORDED
     if repro.named("EXPECT") and not any(entry.fingerprint.bugs for entry in record.all_entries):
         return Proof.CONTROL
-    if any(map(_shows_a_fix, record.timelines().values())):
-        return Proof.PROVEN
-    return Proof.OPEN if any(entry.reproduced for entry in record.all_entries) else Proof.GUARD
+    shown = {v: es for v, es in record.timelines().items() if any(e.reproduced for e in es)}
+    if not shown or GUARD_TAG in repro.tags:
+        return Proof.GUARD
+    usual = [shown[target, ()] for target in _USUAL_TARGETS if (target, ()) in shown]
+    timelines = usual or list(shown.values())
+    is_fixed = any(map(_shows_a_fix, timelines)) and not any(map(_ends_with_the_bug, timelines))
+    return Proof.PROVEN if is_fixed else Proof.OPEN
+
+
+def filecheck_is_proven(repro: Repro, record: Record) -> bool:
+    """A FileCheck fails on the last release with the bug, and the next release passes."""
+    checks = {
+        f"RUN {number}"
+        for number, line in enumerate(repro.named("RUN"), 1)
+        if "FileCheck" in line.value
+    }
+    return any(
+        bad.reproduced
+        and checks.intersection(bad.fingerprint.failing)
+        and good.outcome is Outcome.PASS
+        and not (bad.outdated or good.outdated)
+        for target in _USUAL_TARGETS
+        for bad, good in itertools.pairwise(record.variant(target))
+    )
 
 
 def default_entries(record: Record) -> list[Entry]:
     """Those of the default targets, with no extra flags."""
-    return [e for target in (*DEFAULT_TARGETS, str(NO_TARGET)) for e in record.variant(target)]
+    return [e for target in _USUAL_TARGETS for e in record.variant(target)]
 
 
 def fails_on(record: Record) -> list[Version]:
@@ -51,13 +76,24 @@ def passes_on(record: Record) -> list[Version]:
 
 def _shows_a_fix(entries: list[Entry]) -> bool:
     return any(
-        bad.reproduced
-        and good.outcome is Outcome.PASS
-        and (good.ran or not bad.ran or not bad.outcome.needs_device or _is_refused_cleanly(good))
+        bad.reproduced and good.outcome is Outcome.PASS and _could_show(good, bad)
         for bad, good in itertools.combinations(entries, 2)
     )
 
 
+def _ends_with_the_bug(entries: list[Entry]) -> bool:
+    """Since it last showed, no release has got far enough to show that it is gone."""
+    last = max(index for index, entry in enumerate(entries) if entry.reproduced)
+    return not any(
+        later.outcome is not Outcome.UNSUPPORTED and _could_show(later, entries[last])
+        for later in entries[last + 1 :]
+    )
+
+
+def _could_show(later: Entry, bad: Entry) -> bool:
+    return later.ran or not bad.ran or not bad.outcome.needs_device or _is_refused_cleanly(later)
+
+
 def _is_refused_cleanly(entry: Entry) -> bool:
     """A pass has a diagnosis only where it met an EXPECT line, and then nothing is left to run."""
-    return bool(entry.diagnosis)
+    return entry.outcome is Outcome.PASS and bool(entry.diagnosis)

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from iree_regress.records.census import RecordedRepro, take_census
-from iree_regress.records.proof import failing_builds, fails_on, passes_on
+from iree_regress.records.proof import Proof, failing_builds, fails_on, passes_on
 from iree_regress.records.ranges import version_ranges
 from iree_regress.system.markdown import bullets, table, text
 
@@ -18,7 +18,7 @@ _OTHER_HEADS = ("Repro", "What it checks", "Report", "Kind")
 
 def listing(listed: Sequence[RecordedRepro]) -> list[str]:
     width = max((len(item.repro.id) for item in listed), default=0)
-    lines = [f"{s.repro.id:<{width}}  {_kind(s):<11} {_with_the_bug(s)}".rstrip() for s in listed]
+    lines = [f"{s.repro.id:<{width}}  {_kind(s):<15} {_with_the_bug(s)}".rstrip() for s in listed]
     return [*lines, "", *take_census(listed).lines()]
 
 
@@ -31,13 +31,13 @@ def catalogue(listed: Sequence[RecordedRepro], folder: Path) -> str:
     """`folder` is where the page goes, which its links to the repros start from."""
     bugs = [item for item in listed if item.reproductions]
     sections = {
-        "Still there on the newest recorded release": (
+        "Open": (
             _BUG_HEADS,
-            [_bug_row(bug, folder) for bug in bugs if bug.on_newest],
+            [_bug_row(bug, folder) for bug in bugs if bug.proof is Proof.OPEN],
         ),
-        "Gone from the newest recorded release": (
+        "Fixed": (
             _BUG_HEADS,
-            [_bug_row(bug, folder) for bug in bugs if not bug.on_newest],
+            [_bug_row(bug, folder) for bug in bugs if bug.proof is not Proof.OPEN],
         ),
         "Controls, guards and the rest": (
             _OTHER_HEADS,
@@ -66,10 +66,14 @@ def _bug_row(bug: RecordedRepro, folder: Path) -> list[str]:
 
 
 def _kind(item: RecordedRepro) -> str:
+    if item.is_missing_feature:
+        return "missing feature"
     return "plain guard" if item.is_plain_guard else item.proof
 
 
 def _with_the_bug(item: RecordedRepro) -> str:
+    if item.proof is Proof.GUARD:
+        return ""
     builds = dict.fromkeys(entry.version.name for entry in failing_builds(item.record))
     return ", ".join(filter(None, [version_ranges(fails_on(item.record)), *builds]))
 
@@ -77,7 +81,8 @@ def _with_the_bug(item: RecordedRepro) -> str:
 def _opening(item: RecordedRepro, folder: Path) -> list[str]:
     repro = item.repro
     link = f"[{text(repro.id)}]({quote(os.path.relpath(repro.path, folder))})"
-    return [link, text(repro.summary), ", ".join(map(_report, repro.issues))]
+    reports = "found here" if item.is_own_find else ", ".join(map(_report, repro.issues))
+    return [link, text(repro.summary), reports]
 
 
 def _report(url: str) -> str:
@@ -100,6 +105,7 @@ def _repro_to_json(item: RecordedRepro) -> dict[str, object]:
         "tags": repro.tags,
         "numeric": bool(repro.references),
         "proof": item.proof,
+        "filecheck": "proven" if item.has_proven_filecheck else "none",
         "fails_on": list(map(str, fails_on(item.record))),
         "fails_on_commits": sorted({entry.commit for entry in failing_builds(item.record)}),
         "passes_on": list(map(str, passes_on(item.record))),

@@ -1,18 +1,8 @@
 """The counts that `list` gives, and the catalogue that it writes."""
 
-from iree_regress.records.census import RecordedRepro
-from iree_regress.records.record import load_record
-from iree_regress.reporting.catalogue import catalogue
-from iree_regress.repro.corpus import find_repros, load_all
-from support import IDENTITY, ROOT
+import pytest
 
-
-def test_the_catalogue_in_docs_is_current():
-    repros, faults = load_all(find_repros([str(ROOT / "repros")]))
-    page = catalogue([RecordedRepro(repro, load_record(repro)) for repro in repros], ROOT / "docs")
-    assert not faults
-    remedy = "run: iree-regress list --markdown docs/catalogue.md"
-    assert page == (ROOT / "docs/catalogue.md").read_text(), remedy
+from support import IDENTITY
 
 
 def test_a_report_counts_once_and_only_where_it_was_reproduced(project):
@@ -34,5 +24,31 @@ def test_open_bugs_stand_first_and_a_summary_stays_text(project):
     lines = (project.root / "catalogue.md").read_text().splitlines()
     still_open, fixed, other = (line for line in lines if line.startswith("| ["))
     assert "matmul/int8_mm" in still_open
-    assert fixed.endswith("| wrong on cpu | 20240828.999..3.4.0 |")
+    assert fixed.endswith("| wrong on cpu, rocm (rocm on the emulator) | 20240828.999..3.4.0 |")
     assert other.startswith(r"| [a b](repros/a%20b.mlir) | Has &lt;b&gt;, a \| and \[a link\](x).")
+
+
+def test_issues_fixes_and_own_finds_are_counted_apart(project):
+    project.borrow("shapes/cat_operands_swapped")
+    project.borrow("runtime/host_difference_folded")
+    project.borrow("elementwise/bool_scalar_and")
+    project.borrow("abi/parameter_names")
+    project.borrow("frontend/index_put_through_tosa")
+    counts = project.cli("list", with_json=True).json["counts"]
+    keys = ("reports", "issues", "fixes", "found_here", "missing_features")
+    assert [counts[key] for key in keys] == [2, 1, 1, 1, 1]
+    assert counts["proofs"] == {"proven": 3, "open": 1, "guard": 1}
+
+
+@pytest.mark.parametrize(
+    ("repro", "key", "value"),
+    [
+        ("in_place/matmul_clobbers_input", "proof", "open"),  # It came back.
+        ("gather/gather_from_strided_view", "proof", "open"),  # Fixed on cpu only.
+        ("matmul/unaligned_rows_miss_mfma", "filecheck", "proven"),
+        ("scatter/index_put_rows_1x1_columns_3", "filecheck", "none"),  # The compile failed first.
+    ],
+)
+def test_a_record_is_taken_for_no_more_than_it_shows(project, repro, key, value):
+    project.borrow(repro)
+    assert project.cli("list", with_json=True).json["repros"][0][key] == value

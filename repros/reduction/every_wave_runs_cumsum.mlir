@@ -1,0 +1,13 @@
+// On rocm, two waves each run the whole of a cumsum on one output buffer, with no barrier between them.
+//
+// BUG(rocm): wrong: result 0
+// TAGS: torch, found-here
+//
+// It is a race, and was seen on the emulator. One wave zeroes the output, and both then read their running sums from it.
+func.func @main(%x: !torch.vtensor<[1,7,7],f32>) -> !torch.vtensor<[1,7,7],f32> {
+  %axis = torch.constant.int 1
+  %none = torch.constant.none
+  %sums = torch.aten.cumsum %x, %axis, %none : !torch.vtensor<[1,7,7],f32>, !torch.int, !torch.none
+      -> !torch.vtensor<[1,7,7],f32>
+  return %sums : !torch.vtensor<[1,7,7],f32>
+}
