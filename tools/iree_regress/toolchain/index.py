@@ -20,12 +20,15 @@ from iree_regress.toolchain.releases import RELEASES, WHEEL_PYTHONS, is_nightly
 from iree_regress.toolchain.versions import Version
 
 _REMEMBER_SECONDS = 3600
+_HOST_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 # The user's settings say how to reach an index. These others are for their own environment, and
 # are overridden in pip.conf too. pip passes over an empty value, and reads a space as no entries.
 _PIP_OVERRIDES = {
     **dict.fromkeys(("QUIET", "VERBOSE", "JSON", "PRE", "REQUIRE_HASHES"), "0"),
     **dict.fromkeys(("REQUIRE_VIRTUALENV", "REQUIRE_VENV"), "0"),
-    **dict.fromkeys(("CONSTRAINT", "REQUIREMENT", "GROUP", "PLATFORM", "ABI"), " "),
+    **dict.fromkeys(("CONSTRAINT", "REQUIREMENT", "GROUP", "PLATFORM"), " "),
+    # With no entries, pip would take no wheel that is built for one Python.
+    "ABI": " ".join(f"cp{python.replace('.', '')}" for python in (_HOST_PYTHON, *WHEEL_PYTHONS)),
     "IMPLEMENTATION": "cp",
     "PYTHON": "",
 }

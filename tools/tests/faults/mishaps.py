@@ -6,6 +6,7 @@ import os
 import shlex
 import signal
 import subprocess
+import sysconfig
 import threading
 import time
 import zipfile
@@ -148,9 +149,11 @@ def build_that(project, misbehaviour):
 
 def _wheel(package, version, files):
     info = f"{package}-{version}.dist-info"
+    # As IREE's own wheels are, it is built for one Python.
+    tag = f"cp311-cp311-{sysconfig.get_platform().replace('-', '_').replace('.', '_')}"
     files |= {
         f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {package}\nVersion: {version}\n",
-        f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        f"{info}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: false\nTag: {tag}\n",
         f"{info}/RECORD": "",
     }
     data = io.BytesIO()
@@ -159,7 +162,7 @@ def _wheel(package, version, files):
             member = zipfile.ZipInfo(name)
             member.external_attr = 0o100755 << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    return {f"{package}-{version}-py3-none-any.whl": data.getvalue()}
+    return {f"{package}-{version}-{tag}.whl": data.getvalue()}
 
 
 def pip_settings(url):

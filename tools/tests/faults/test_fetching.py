@@ -179,6 +179,7 @@ def test_pip_settings_for_the_users_own_installs_do_not_break_a_fetch(project, t
         **dict.fromkeys(["prefix", "root", "target", "log", "report", "dest"], str(elsewhere)),
         **dict.fromkeys(["constraint", "requirement"], str(pins)),
         **{"quiet": "3", "verbose": "1", "no-binary": ":all:", "platform": "win32"},
+        "abi": "cp38",
     }
     if where == "environment":
         env = {f"PIP_{name.upper().replace('-', '_')}": value for name, value in settings.items()}
