@@ -14,7 +14,7 @@ from iree_regress.repro.typos import check_prefixes
 from iree_regress.system.files import digest_of, file_digest
 
 _CODE_BEFORE_COMMENT = re.compile(rb'(?:[^"/]++|"(?:[^"\\]++|\\.)*+"|/(?!/))*+(?=//)')
-_DESCRIPTIVE = ("ISSUE", "FIX", "TAGS")
+_DESCRIPTIVE = ("ISSUE", "FIX", "NO-FILECHECK", "TAGS")
 
 
 def repro_digest(repro: Repro) -> str:

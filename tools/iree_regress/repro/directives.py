@@ -138,6 +138,7 @@ CHECKS: dict[str, Callable[[str], object]] = {
     "PACKAGES": _matching(rf"{_PIN}(\s*,\s*{_PIN})*", "pins such as torch-mlir==20261001"),
     "REFERENCE": _matching(r".+\.py", "a Python file"),
     "RUN": _substituting(*_INPUT_NAMES, *substitutions.AFTER_COMPILE_NAMES),
+    "NO-FILECHECK": _matching(r".+", "the reason"),
     "LIMIT": Limit.parse,
     "ENTRY": _matching(r"\S+", "a function's name"),
     "TIMEOUT": _check_timeout,

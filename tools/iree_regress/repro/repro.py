@@ -26,7 +26,7 @@ from iree_regress.repro.typos import check_for_typos, check_prefixes, check_that
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import file_digest
 
-_IN_PLAIN_TESTS = {"RUN", *EXPRESSIONS, "ISSUE", "FIX", "BUG", "TAGS", "TIMEOUT"}
+_IN_PLAIN_TESTS = {"RUN", *EXPRESSIONS, "ISSUE", "FIX", "BUG", "NO-FILECHECK", "TAGS", "TIMEOUT"}
 
 
 @dataclass(frozen=True)

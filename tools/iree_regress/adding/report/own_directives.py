@@ -15,7 +15,18 @@ from iree_regress.repro.repro import Repro
 from iree_regress.system.faults import Fault
 
 # The others run a command, or name a file or a package.
-_HARMLESS = {"ISSUE", "BUG", "EXPECT", "TARGETS", "DEVICES", "LIMIT", "ENTRY", "TIMEOUT", "TAGS"}
+_HARMLESS = {
+    "NO-FILECHECK",
+    "ISSUE",
+    "BUG",
+    "EXPECT",
+    "TARGETS",
+    "DEVICES",
+    "LIMIT",
+    "ENTRY",
+    "TIMEOUT",
+    "TAGS",
+}
 _READ_BY_THE_COMPILER = re.compile(r"// *(-----$|expected-(error|warning|remark|note))")
 
 
