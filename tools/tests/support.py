@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -14,6 +15,7 @@ from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.repro.corpus import load_repro
 from iree_regress.toolchain.selection import select_toolchain
 from iree_regress.toolchain.targets import Target
+from iree_regress.toolchain.toolchain import Toolchain
 
 ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "iree_regress"]
@@ -41,6 +43,11 @@ func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 def reference(body, inputs="torch.tensor([1.0, 2.0, 3.0, 4.0])", arguments="x"):
     return f"import torch\ndef inputs():\n    return ({inputs},)\ndef reference({arguments}):\n    {body}\n"
+
+
+def wrapper(name, before=""):
+    real = Toolchain.installed().local.path(name)
+    return f'#!/bin/sh\n{before}\nexec {shlex.quote(str(real))} "$@"\n'
 
 
 def heed_ctrl_c():

@@ -1,6 +1,6 @@
 """The steps of `add`, from what was read of a source to a recorded repro."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -120,7 +120,7 @@ class Addition:
         found, day = self.search.find(setups, self.toolchains), self.toolchains.nightly_day
         return self.search.find_on_nightlies(setups, day) if day and not found else found
 
-    def _refuse(self, lines: Sequence[str]) -> bool:
+    def _refuse(self, lines: Iterable[str]) -> bool:
         for line in lines:
             self.say(line)
         return False

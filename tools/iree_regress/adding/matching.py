@@ -48,7 +48,7 @@ def match(
         return None
     if reported.symptoms:
         own = next((s for s in reported.symptoms if any(map(s.matches, result.failures))), None)
-        return own and Match(own if own.pattern else bug_symptom(result), Evidence.QUOTED)
+        return Match(own if own.pattern else bug_symptom(result), Evidence.QUOTED) if own else None
     if symptom := _by_message(reported, result):
         return Match(symptom, Evidence.QUOTED)
     if not result.outcome.is_failure:

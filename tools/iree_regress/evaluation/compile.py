@@ -41,6 +41,9 @@ def compile_program(work: Workspace) -> Failure | None:
             where = output.failing_pass(again.output)
         else:
             finished = work.run(argv, alone=True)
+    if finished.crashed and output.dumps_after_a_failure(finished.output):
+        # Printing invalid IR can crash. Only we asked for that, so the plain compile decides.
+        where, finished = output.failing_pass(finished.output), work.run_patiently(quiet)
     # A pass pipeline in a flag that does not parse is reported and then ignored, with exit 0.
     unknown = output.is_unknown_to_release(finished.output)
     if finished.ok and not unknown:
@@ -52,7 +55,8 @@ def compile_program(work: Workspace) -> Failure | None:
     (work.folder / "compile.log").write_text(finished.output)
     _gather_dumps(work, compiled=False)
     if finished.crashed:
-        where = output.failing_pass(work.run([*quiet, *_NAME_THE_PASS], env=_aborting()).output)
+        named = work.run([*quiet, *_NAME_THE_PASS], env=_aborting())
+        where = output.failing_pass(named.output) or where
     where = where or output.failing_pass(finished.output)
     failure = output.failure_of(Stage.COMPILE, "iree-compile", finished, work.timeout)
     # Symbols take a second or more, which a sweep over the releases has no use for.

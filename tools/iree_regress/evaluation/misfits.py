@@ -103,7 +103,7 @@ def _demotes_f64(work: Workspace) -> bool:
     name = KEEP_F64.partition("=")[0]
     if any(flag.startswith(name) for flag in work.compile_command()):
         return False
-    return bool(re.search(r"(\b|x)f64\b", syntax.without_data(work.program)))
+    return syntax.computes_in_f64(syntax.without_data(work.program))
 
 
 def _check_demotion(

@@ -51,6 +51,7 @@ _UNKNOWN_TO_RELEASE = re.compile(
 )
 _LOCATED = re.compile(r"^.*?:\d+(?::\d+)?: (?=(?:error|warning|note|remark): )")
 _ERROR_PLACE = re.compile(r"^(.{1,4096}?:\d+):\d+: error: ", re.MULTILINE)
+_FAILED_PASS = re.compile(r"IR Dump After (.+?) Failed")
 _DUMP_BANNER = re.compile(r"// -----// IR Dump (?:Before|After) ")
 _NOISE = re.compile(
     r"\s*#?\d+\s.*0x[0-9a-f]{6,}|Stack dump|0\.\tProgram arguments|Please report issues"
@@ -62,7 +63,7 @@ _NOISE = re.compile(
 )
 _PASS_NAMES = (
     re.compile(r"Pipeline failed while executing \[?`(.+?)` on"),
-    re.compile(r"IR Dump After (.+?) Failed"),
+    _FAILED_PASS,
 )
 
 
@@ -122,6 +123,10 @@ def failing_pass(output: str) -> str:
         if found := pattern.search(output):
             return re.sub(r"\{.*", "", found[1]).rpartition("::")[2]
     return ""
+
+
+def dumps_after_a_failure(output: str) -> bool:
+    return bool(_FAILED_PASS.search(output))
 
 
 def messages(output: str) -> list[str]:

@@ -9,7 +9,8 @@ VALUE = r"%[\w$.-]++(?:#\d+)?"
 _BRACKET = re.compile(rf"{STRING}|->|<=|[][(){{}}<>]")
 _BRACKET_OR_SEPARATOR = re.compile(rf"{_BRACKET.pattern}|[,:]")
 _BRACE = re.compile(rf"{STRING}|[{{}}]")
-_COMMENT = re.compile(rf"({STRING})|//.*")
+# The end of the line closes a string too, or each quote of an unclosed one would read on to there.
+STRING_OR_COMMENT = re.compile(rf"({STRING}?)|//.*")
 _SPACE = re.compile(r"(?:\s+|//.*)*+")
 _TYPE_NAME = re.compile(r"!?[\w$.]+")
 _ENTRY = re.compile(rf"({STRING}|[^\s=]+)\s*(?:=\s*)?")
@@ -19,7 +20,7 @@ _OPENING, _CLOSING = frozenset("([{<"), frozenset(")]}>")
 
 
 def without_comments(text: str) -> str:
-    return _COMMENT.sub(lambda match: match[1] or "", text) if "//" in text else text
+    return STRING_OR_COMMENT.sub(lambda match: match[1] or "", text) if "//" in text else text
 
 
 def unquoted(name: str) -> str:

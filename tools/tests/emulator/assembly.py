@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from emulator_decoder import LLVM_MC
-from iree_regress.execution.emulator.launch import Report, environment, read_report
+from iree_regress.execution.emulator.launch import EmulatorReport, environment, read_report
 from iree_regress.execution.emulator.library import emulator_library
 from iree_regress.toolchain.toolchain import Toolchain
 
@@ -76,7 +76,7 @@ def link(text, into, chip="gfx942"):
 class Ran:
     first: np.ndarray
     second: np.ndarray
-    report: Report
+    report: EmulatorReport
 
 
 def launch(

@@ -11,7 +11,7 @@ from assembly import needs_llvm
 from emulator_decoder import assembled, listing_of
 from iree_regress.execution.emulator.launch import (
     ORDERS,
-    Report,
+    EmulatorReport,
     environment,
     read_report,
     runtime_flags,
@@ -102,7 +102,9 @@ def test_streams_and_graphs_of_old_and_new_runtimes(compiled, release):
     module = compiled(PADDED, release)
     for streams in ("true", "false"):
         result, report = module.run(FOUR, flags=[f"--hip_use_streams={streams}"])
-        assert report == Report(instructions=report.instructions) and report.instructions > 0
+        assert (
+            report == EmulatorReport(instructions=report.instructions) and report.instructions > 0
+        )
         assert result.tolist() == [2, 4, 6, 8, 7, 7, 7, 7, 1, 2, 3, 4]
 
 
@@ -153,4 +155,4 @@ def test_a_kernel_with_a_store_past_its_buffer_fails_in_20_of_20_runs(compiled):
 
 
 def test_a_runtime_that_stops_before_it_starts_hip_leaves_an_empty_report(compiled):
-    assert compiled(DOUBLE).run(FOUR, flags=["--no_such_flag"]) == (None, Report())
+    assert compiled(DOUBLE).run(FOUR, flags=["--no_such_flag"]) == (None, EmulatorReport())

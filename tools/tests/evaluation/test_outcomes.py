@@ -2,6 +2,7 @@
 
 import pytest
 
+from iree_regress.toolchain.toolchain import Toolchain
 from support import (
     BEFORE_EMBEDDING_BUG,
     DOUBLE,
@@ -10,6 +11,7 @@ from support import (
     LAST_WITH_GFX940,
     WITH_EMBEDDING_BUG,
     result_of,
+    wrapper,
 )
 
 CRASHES = """\
@@ -134,3 +136,11 @@ def test_the_chips_own_shared_memory_is_a_limit_with_no_directive(project):
 def test_a_chip_in_a_flag_is_respelled_and_named(project):
     result = result_of(project.add("a", DOUBLE), "rocm", flags=["--iree-rocm-target-chip=gfx90a"])
     assert (result.target, result.outcome) == ("rocm:gfx90a", "pass")
+
+
+def test_a_crash_while_printing_the_ir_that_we_asked_for_is_not_the_compilers(project):
+    real = Toolchain.installed().local.path("iree-compile")
+    crashes = f'case "$*" in *after-failure*) "{real}" "$@"; kill -SEGV $$;; esac'
+    project.write("build/tools/iree-compile", wrapper("iree-compile", crashes)).chmod(0o755)
+    result = result_of(project.add("a", REJECTED), iree=str(project.root / "build"))
+    assert result.outcome == "error" and "failing pass: WrapEntryPointsPass" in result.diagnosis

@@ -16,8 +16,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import psutil
 import pytest
 
-from iree_regress.toolchain.toolchain import Toolchain
-from support import COMMAND, IDENTITY, Ran, heed_ctrl_c
+from support import COMMAND, IDENTITY, Ran, heed_ctrl_c, wrapper
 
 CPU = ("--target", "cpu")
 SIGNALS = pytest.mark.parametrize(
@@ -133,11 +132,6 @@ def with_mounts(script):
 def small_disk(folder, size):
     folder.mkdir(parents=True, exist_ok=True)
     return f"mount -t tmpfs -o size={size} small {shlex.quote(str(folder))}"
-
-
-def wrapper(name, before=""):
-    real = Toolchain.installed().local.path(name)
-    return f'#!/bin/sh\n{before}\nexec {shlex.quote(str(real))} "$@"\n'
 
 
 def build_that(project, misbehaviour):

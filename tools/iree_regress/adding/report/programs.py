@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from iree_regress.adding.report.trust import STRING_OR_COMMENT
+from iree_regress.mlir.scanner import STRING_OR_COMMENT
 
 FENCED = re.compile(r"^[ \t]*```[^\n]*\n(.*?)^[ \t]*```", re.MULTILINE | re.DOTALL)
 _BOUNDARY = "```"

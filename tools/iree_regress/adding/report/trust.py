@@ -4,11 +4,10 @@ import re
 from pathlib import Path
 
 from iree_regress.mlir import source
+from iree_regress.mlir.scanner import without_comments
 from iree_regress.system.faults import Fault
 from iree_regress.system.safe_text import MASK, without_secrets
 
-# In prose a quote may never close, so the end of the line closes it too.
-STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]++|\\.)*+"?|(//.*)')
 # One of these words in the name of a flag, a pass or an option rules it out.
 _OUTWARD_WORD = re.compile(
     r"paths?|dir|directory|files?|filename|dump|plugin|linker|ptxas|library|spec|listing"
@@ -105,9 +104,7 @@ def as_prose(text: str) -> str:
 def _code(line: bytes) -> bytes:
     if b"//" not in line:
         return without_secrets(line.decode("latin-1")).encode("latin-1") if b'"' in line else line
-    code = STRING_OR_COMMENT.sub(
-        lambda m: "" if m[1] else m[0], line.decode(errors="replace")
-    ).rstrip()
+    code = without_comments(line.decode(errors="replace")).rstrip()
     # What is left stands in a string, where an escape means the same.
     code = re.sub(r"(?<!/)(/+)/(?=\s*+[A-Z])", lambda m: r"\2F" * len(m[1]) + "/", code)
     return f"{without_secrets(code)}\n".encode() if code else b""

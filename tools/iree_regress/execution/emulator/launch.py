@@ -16,7 +16,7 @@ ORDERS: tuple[str, ...] = (
 
 
 @dataclass(frozen=True)
-class Report:
+class EmulatorReport:
     """At most one of the three texts is set, and the run then ended there."""
 
     instructions: int = 0
@@ -45,16 +45,16 @@ def runtime_flags(library: Path) -> list[str]:
     return [f"--hip_dylib_path=file:{library}"] if ";" in str(library) else []
 
 
-def read_report(report: Path) -> Report:
+def read_report(report: Path) -> EmulatorReport:
     """A runtime that stops before it starts HIP leaves no file, and that is an empty report."""
     try:
         text = report.read_text(errors="replace")
     except FileNotFoundError:
-        return Report()
+        return EmulatorReport()
     if not text:
-        return Report(not_run="the emulator cannot write its report; is the disk full?")
+        return EmulatorReport(not_run="the emulator cannot write its report; is the disk full?")
     fields = {key: value for key, _, value in (line.partition(" ") for line in text.split("\n"))}
-    return Report(
+    return EmulatorReport(
         instructions=int(fields["instructions"]),
         not_run=fields.get("not_run", ""),
         memory_error=fields.get("memory_error", ""),
