@@ -1,7 +1,10 @@
 """Showing that a repro's checks can fail: mutate what they read, and see them object."""
 
+import json
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -15,11 +18,11 @@ from iree_regress.evaluation.workspace import Workspace
 from iree_regress.execution.executor import Executor
 from iree_regress.failures.failure import Difference, Stage
 from iree_regress.linting import mutating_filecheck
+from iree_regress.linting.other_programs import OtherPrograms
 from iree_regress.reference.oracle import expected_values
 from iree_regress.reference.values import Array, Values
 from iree_regress.repro.repro import Repro
 from iree_regress.toolchain.targets import DEFAULT_TARGETS, Target
-from iree_regress.toolchain.toolchain import Toolchain
 
 Check = tuple[str, str]
 """A target, and a subject such as `result 0`."""
@@ -32,6 +35,14 @@ class MutationScore:
     """A complaint for each."""
     failing: set[Check] = field(default_factory=set)
     """Checks that fail with nothing mutated, which shows as well that they can."""
+    met_other_programs: bool = False
+    filechecks_that_object: int = 0
+    """RUN lines that reject the IR of other programs, or that already fail. One is enough: another
+    may only forbid something."""
+
+    @property
+    def filecheck_can_fail(self) -> bool:
+        return bool(self.filechecks_that_object) and not self.survived
 
     def note(self, check: Check, objected: bool, complaint: str) -> None:
         if objected:
@@ -40,12 +51,12 @@ class MutationScore:
             self.survived.add(complaint)
 
 
-def mutate(repro: Repro, toolchain: Toolchain, session: Session) -> MutationScore:
+def mutate(repro: Repro, others: OtherPrograms) -> MutationScore:
     """Values on each default target that can be executed, and each RUN line on the first it has."""
     score = MutationScore()
     tried: set[int] = set()
     for target in map(Target.parse, DEFAULT_TARGETS):
-        plan = make_plan(repro, target, toolchain, (), session)
+        plan = make_plan(repro, target, others.toolchain, (), others.session)
         if ruled_out(plan):
             continue
         executor = plan.executor()
@@ -60,9 +71,14 @@ def mutate(repro: Repro, toolchain: Toolchain, session: Session) -> MutationScor
                 continue
             if values and isinstance(executor, Executor) and _compared_values(seen):
                 _mutate_values(work, executor, values, seen, score)
-            if not tried >= plan.recipe.runs.keys():
-                _mutate_filecheck_input(work, seen, score)
+            if any("FileCheck" in line for n, line in plan.recipe.runs.items() if n not in tried):
+                _mutate_filecheck_input(work, seen, others.dumps(target, but=repro), score)
             tried |= plan.recipe.runs.keys()
+    if score.met_other_programs and not score.filechecks_that_object:
+        score.survived.add(
+            "its CHECK lines also accept the IR of unrelated repros: "
+            "check something that only this program has"
+        )
     return score
 
 
@@ -115,17 +131,27 @@ def _perturbed(array: Array) -> Array:
     return changed.reshape(array.shape)
 
 
-def _mutate_filecheck_input(work: Workspace, seen: Observation, score: MutationScore) -> None:
+def _mutate_filecheck_input(
+    work: Workspace, seen: Observation, others: Sequence[Path], score: MutationScore
+) -> None:
     lines = [n for n, command in work.recipe.runs.items() if "FileCheck" in command]
-    if not (passing := [n for n in lines if n not in _numbers(seen, Stage.RUN_LINE)]):
+    passing = [n for n in lines if n not in _numbers(seen, Stage.RUN_LINE)]
+    score.filechecks_that_object += len(lines) - len(passing)
+    if not passing:
         return
-    real = work.session.filecheck
-    with Session() as session:
-        session.filecheck = replace(
-            real, command=(sys.executable, "-I", mutating_filecheck.__file__, *real.command)
-        )
-        noticed = {failure.number for failure in check_run_lines(replace(work, session=session))}
+    noticed = _lines_that_object(work, ())
     # A plain lit test stops at the first line that objects.
     for n in passing[:1] if work.repro.plain else passing:
         complaint = f"RUN {n} still passes with every name in FileCheck's input blanked out"
         score.note((str(work.target), f"RUN {n}"), n in noticed, complaint)
+    if others:
+        score.filechecks_that_object += len(_lines_that_object(work, others).intersection(passing))
+        score.met_other_programs = True
+
+
+def _lines_that_object(work: Workspace, others: Sequence[Path]) -> set[int | None]:
+    real = work.session.filecheck
+    stand_in = (sys.executable, "-I", mutating_filecheck.__file__, json.dumps([*map(str, others)]))
+    with Session() as session:
+        session.filecheck = replace(real, command=(*stand_in, *real.command))
+        return {failure.number for failure in check_run_lines(replace(work, session=session))}

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from iree_regress.failures.failure import Outcome
 from iree_regress.records.proof import (
@@ -15,6 +16,7 @@ from iree_regress.records.proof import (
     proof_of,
 )
 from iree_regress.records.record import Entry, Record
+from iree_regress.repro.digests import repro_digest
 from iree_regress.repro.repro import Repro
 
 FOUND_HERE_TAG = "found-here"
@@ -34,8 +36,13 @@ class RecordedRepro:
         return proof_of(self.repro, self.record)
 
     @property
-    def has_proven_filecheck(self) -> bool:
-        return filecheck_is_proven(self.repro, self.record)
+    def filecheck(self) -> Literal["proven", "mutated", "none"]:
+        """What shows that its CHECK lines can fail."""
+        if self.record.digest != repro_digest(self.repro):
+            return "none"
+        if filecheck_is_proven(self.repro, self.record):
+            return "proven"
+        return "mutated" if self.record.mutated else "none"
 
     @property
     def reproductions(self) -> list[Entry]:
@@ -83,6 +90,7 @@ class Census:
     """Repros that show one. `proofs` counts them among the proven and the open."""
     numeric: int
     proven_filechecks: int
+    mutated_filechecks: int
     reports: int
     """The issues and the fixes."""
     issues: int
@@ -109,6 +117,7 @@ class Census:
             "Bugs found here, with no report": self.found_here,
             "Repros that show a missing feature, and no bug": self.missing_features,
             "Repros whose CHECK lines are proven": self.proven_filechecks,
+            "Repros whose CHECK lines have only failed under mutation": self.mutated_filechecks,
         }
         lines += [f"{what}: {count}" for what, count in others.items() if count]
         if self.tags:
@@ -129,6 +138,7 @@ def take_census(listed: Sequence[RecordedRepro]) -> Census:
 
     fixes = sum(bool(_NAMES_A_FIX.search(report)) for report in by_report)
     proofs = Counter(item.proof for item in listed)
+    filechecks = Counter(item.filecheck for item in listed)
     tags = Counter(
         tag for group in by_report.values() for tag in {t for s in group for t in s.repro.tags}
     )
@@ -138,7 +148,8 @@ def take_census(listed: Sequence[RecordedRepro]) -> Census:
         plain_guards=sum(item.is_plain_guard for item in listed),
         numeric=sum(bool(item.repro.references) for item in listed),
         missing_features=sum(item.is_missing_feature for item in listed),
-        proven_filechecks=sum(item.has_proven_filecheck for item in listed),
+        proven_filechecks=filechecks["proven"],
+        mutated_filechecks=filechecks["mutated"],
         reports=len(by_report),
         issues=len(by_report) - fixes,
         fixes=fixes,

@@ -18,6 +18,7 @@ def as_of(record: Record, digest: str) -> Record:
     return replace(
         record,
         digest=digest,
+        mutated=False,
         entries=tuple(replace(entry, outdated=True) for entry in record.entries),
         builds=tuple(replace(entry, outdated=True) for entry in record.builds),
     )

@@ -106,6 +106,8 @@ class Record:
     path: Path | None = field(default=None, compare=False)
     builds: tuple[Entry, ...] = ()
     """By variant, and in the order of their recording within one."""
+    mutated: bool = False
+    """`lint --mutate` has shown that the CHECK lines of this text can fail."""
 
     @property
     def all_entries(self) -> tuple[Entry, ...]:
@@ -147,6 +149,7 @@ class Record:
             versions = [entry.version.name for entry in group]
             lines.append(shared | {"iree": versions})
         head = {"format": FORMAT, "digest": self.digest, "seconds": self.seconds}
+        head |= {"mutated": True} if self.mutated else {}
         fields = "".join(f'  "{key}": {json.dumps(value)},\n' for key, value in head.items())
         lists = {"entries": lines, "builds": list(map(_to_json, self.builds))}
         blocks = (
@@ -188,6 +191,7 @@ class _File(msgspec.Struct):
     seconds: float
     entries: list[_Line]
     builds: list[_Line] = []
+    mutated: bool = False
 
 
 def in_order(entries: Iterable[Entry]) -> tuple[Entry, ...]:
@@ -203,7 +207,8 @@ def load_record(repro: Repro) -> Record:
         file = formats.decode(path.read_bytes(), _File, FORMAT, path)
         lines = [_from_format_1(line) if file.format == 1 else line for line in file.entries]
         builds = tuple(map(_build, file.builds))
-        return Record(file.digest, in_order(_distinct(lines, path)), file.seconds, path, builds)
+        entries = in_order(_distinct(lines, path))
+        return Record(file.digest, entries, file.seconds, path, builds, file.mutated)
     except ValueError as error:
         raise Fault(
             f"{path} is not a record ({error}): restore it, or delete it and record"

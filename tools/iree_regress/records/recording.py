@@ -95,7 +95,9 @@ def merged(
     costs = [result.metrics.get("compile-seconds", 0.0) for result in results[-4:]]
     seconds = record.seconds if record.seconds and not edited else round(max(costs, default=0), 1)
     builds.sort(key=lambda entry: entry.variant)
-    return Record(digest, in_order(entries.values()), seconds, record.path, tuple(builds))
+    return replace(
+        record, entries=in_order(entries.values()), seconds=seconds, builds=tuple(builds)
+    )
 
 
 def _is_outranked(result: Result, old: Entry | None, accept: bool) -> bool:
@@ -197,3 +199,15 @@ def record_results(
         elif not is_stored:
             write_atomically(golden, before.values)
     return []
+
+
+def record_mutation(repro: Repro, can_fail: bool) -> None:
+    """Only in a record of this very text; `lint` objects to any other."""
+    if not repro.corpus:
+        return
+    check_writable(repro.corpus)
+    with locked(repro.corpus / "repros"):
+        record = load_record(repro)
+        is_current = not repro.edited and record.digest == repro_digest(repro)
+        if record.path and is_current and record.mutated != can_fail:
+            write_atomically(record.path, replace(record, mutated=can_fail).to_text())

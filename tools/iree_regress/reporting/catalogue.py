@@ -105,7 +105,7 @@ def _repro_to_json(item: RecordedRepro) -> dict[str, object]:
         "tags": repro.tags,
         "numeric": bool(repro.references),
         "proof": item.proof,
-        "filecheck": "proven" if item.has_proven_filecheck else "none",
+        "filecheck": item.filecheck,
         "fails_on": list(map(str, fails_on(item.record))),
         "fails_on_commits": sorted({entry.commit for entry in failing_builds(item.record)}),
         "passes_on": list(map(str, passes_on(item.record))),

@@ -43,10 +43,15 @@ class Location:
 def default_corpus() -> Path:
     """The one around the current folder, else the one that came with this package."""
     here = Path.cwd()
-    for folder in (here, *here.parents, _BUNDLED, _PACKAGE.parents[1]):
+    for folder in (here, *here.parents, bundled_corpus()):
         if (folder / "repros").is_dir():
             return folder
     raise Fault(f"there is no repros/ folder in or above {here}")
+
+
+def bundled_corpus() -> Path:
+    """Inside a wheel, or else at the top of the clone that this package runs from."""
+    return _BUNDLED if _BUNDLED.is_dir() else _PACKAGE.parents[1]
 
 
 def check_writable(corpus: Path) -> None:

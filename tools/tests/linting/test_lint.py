@@ -57,8 +57,13 @@ def test_an_edit_outdates_a_change_until_both_its_sides_are_recorded_again(proje
 @pytest.fixture
 def weak_checks(project):
     check = "// RUN: FileCheck %s --input-file=%{ir:flow}\n"
-    project.add("sound", f"{check}// CHECK: arith.addf\n{DOUBLE}", reference("return x + x"))
-    project.add("forbids", f"{check}// CHECK-NOT: arith.mulf\n{DOUBLE}")
+    project.add(
+        "sound",
+        f"{check}// CHECK: arith.addf %[[X:.+]], %[[X]]\n{DOUBLE}",
+        reference("return x + x"),
+    )
+    project.add("anything", f"{check}// CHECK: util.func\n{DOUBLE}")
+    project.add("forbids", f"{check}// CHECK-NOT: math.erf\n{DOUBLE}")
     project.add(
         "vacuous",
         f"{check}// CHECK: {{{{.*}}}}\n{DOUBLE}",
@@ -77,10 +82,13 @@ def test_weak_references_and_checks(weak_checks):
         if "no record" not in p and "same program" not in p
     ]
     wanted = [
+        "anything.mlir: its CHECK lines also accept the IR of unrelated repros",
         "constant.mlir: every output",
+        "forbids.mlir: its CHECK lines also accept",
         "misnamed.py: no repro uses",
         "unseeded.mlir: its reference is not reproducible",
         "vacuous.mlir: RUN 1 still passes",
+        "vacuous.mlir: its CHECK lines also accept",
         "vacuous.mlir: result 0 still matches with",
     ]
     on_gpu = [line for line in found if "vacuous.mlir: result 0 still matches on" in line]
@@ -88,3 +96,22 @@ def test_weak_references_and_checks(weak_checks):
     found = [line for line in found if line not in on_gpu]
     assert len(found) == len(wanted), found
     assert all(text in line for text, line in zip(wanted, found, strict=True)), found
+
+
+def test_a_record_notes_a_mutation_until_the_repro_is_edited(project):
+    def filecheck():
+        return project.cli("list", with_json=True).json["repros"][0]["filecheck"]
+
+    lines = (
+        "// RUN: FileCheck %s --input-file=%{ir:flow}\n// CHECK: tensor<4xf32>\n// CHECK: addf\n"
+    )
+    path = project.add("a", f"// TARGETS: cpu\n{lines}{DOUBLE}")
+    project.cli(*RECORD)
+    assert filecheck() == "none"
+    assert problems(project, "--mutate", "--record") == []
+    project.cli(*RECORD)
+    assert filecheck() == "mutated"
+    path.write_text(path.read_text().replace("CHECK: addf", "CHECK: return"))
+    assert filecheck() == "none"
+    project.cli(*RECORD)
+    assert filecheck() == "none"
