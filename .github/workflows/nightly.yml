@@ -134,6 +134,19 @@ jobs:
           path: baseline
           key: baseline-${{ github.run_id }}-${{ github.run_attempt }}
 
+  # Checks and records can rot too. Each repro has its turn once in thirty nights.
+  verify:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/set-up
+        with:
+          install: .[torch,onnx]
+      - run: .ci/verify --slice 30
+
   # Off until the repository variable MI300_RUNNER names the label of a self-hosted runner with ROCm.
   mi300:
     needs: toolchains

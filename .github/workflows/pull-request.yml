@@ -39,7 +39,7 @@ jobs:
           persist-credentials: false
       - uses: ./.github/actions/set-up
         with:
-          install: .[torch]
+          install: .[torch,onnx]
       - run: mkdir results
       - run: iree-regress run --suite smoke --json results/smoke.json
       - if: ${{ !cancelled() }}
@@ -58,5 +58,5 @@ jobs:
           fetch-depth: 2
       - uses: ./.github/actions/set-up
         with:
-          install: .[torch]
-      - run: .ci/touched HEAD^
+          install: .[torch,onnx]
+      - run: .ci/verify --since HEAD^

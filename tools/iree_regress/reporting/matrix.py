@@ -10,11 +10,13 @@ from pathlib import Path
 from iree_regress.evaluation.result import Result
 from iree_regress.failures.failure import Outcome
 from iree_regress.records.proof import Proof, proof_of
+from iree_regress.records.ranges import history_lines
 from iree_regress.records.record import Entry, Record, load_record
 from iree_regress.records.rows import Row
 from iree_regress.repro.corpus import Location, default_corpus, find_repros, locate
 from iree_regress.running.next_steps import command_to_reproduce, is_loose
 from iree_regress.system.faults import Fault
+from iree_regress.system.safe_text import without_secrets
 from iree_regress.system.suggestions import command_line
 from iree_regress.toolchain.targets import NO_TARGET
 from iree_regress.toolchain.versions import Version
@@ -28,6 +30,7 @@ LETTERS = {
     Outcome.WRONG: "W",
     Outcome.CHECK: "K",
 }
+_LONGEST_PROGRAM = 8000
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,9 @@ class ReproHistory:
     issues: Sequence[str] = ()
     tags: Sequence[str] = ()
     proof: Proof = Proof.UNRECORDED
+    program: str = ""
+    history: str = ""
+    """Its record, as ranges of releases."""
 
 
 def build_matrix(rows: Sequence[Row], corpus: Path | None) -> tuple[list[str], list[ReproHistory]]:
@@ -109,10 +115,26 @@ def _history(id: str, rows: Sequence[Row], location: Location | None) -> ReproHi
     try:
         repro = location.load()
         record = load_record(repro)
+        program = _opening_of(repro.path)
     except Fault as fault:
         return ReproHistory(id, _lines(id, Record(), rows), f"Its record cannot be shown: {fault}")
     lines = _lines(id, record, rows)
-    return ReproHistory(id, lines, repro.summary, repro.issues, repro.tags, proof_of(repro, record))
+    history = "\n".join(
+        line
+        for (target, flags), entries in record.timelines().items()
+        for line in (
+            f"on {' '.join([target, *flags])}",
+            *(f"  {t}" for t in history_lines(entries)),
+        )
+    )
+    about = (repro.summary, repro.issues, repro.tags, proof_of(repro, record))
+    return ReproHistory(id, lines, *about, program, history)
+
+
+def _opening_of(path: Path) -> str:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        text = file.read(_LONGEST_PROGRAM)
+        return without_secrets(text) + ("\n[The rest is left out.]" if file.read(1) else "")
 
 
 def _lines(id: str, record: Record, rows: Sequence[Row]) -> list[VariantLine]:

@@ -30,6 +30,7 @@ def page(report: Report, corpus: Path | None = None) -> str:
         histories=histories,
         numbers=numbers,
         details=[[cell.text, cell.diagnosis, cell.command] for cell in numbers],
+        pages={history.id: [history.history, history.program] for history in histories},
         variants=sorted({line.name for line in lines}),
         statuses=sorted({label for line in lines for label in line.statuses}),
         proofs=[p for p in Proof if any(history.proof is p for history in histories)],

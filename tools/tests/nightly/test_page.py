@@ -45,5 +45,12 @@ def test_the_page_in_a_browser(project, tmp_path):
         tab.press("Escape")
         assert tab.texts("#cell") == []
 
+        tab.click("#matrix tbody:not([hidden]) th a")
+        tab.evaluate("new Promise((done) => setTimeout(done))")
+        assert tab.texts("#bug-title") == [f"{EMBEDDING} (proven)"]
+        assert f"{WITH_EMBEDDING_BUG:<28} error       [reproduced]" in tab.texts("#bug-history")[0]
+        program = (project.root / f"repros/{EMBEDDING}.mlir").read_text()
+        assert tab.texts("#bug-program")[0].strip() == program.strip()
+
         assert not tab.seen("Runtime.exceptionThrown") and not tab.seen("Log.entryAdded")
         assert len(tab.seen("Network.requestWillBeSent")) == 1

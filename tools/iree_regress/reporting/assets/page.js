@@ -2,6 +2,7 @@
 const byId = (id) => document.getElementById(id);
 const matrix = byId("matrix");
 const details = JSON.parse(byId("details").textContent);
+const pages = JSON.parse(byId("pages").textContent);
 const searchTexts = new Map();
 let chosen = matrix.querySelector("tr:not([hidden]) td[data-n]");
 
@@ -63,6 +64,7 @@ function show(cell) {
   byId("cell-title").textContent = `${repro} (${proof}) · ${row.cells[1].textContent} · ${release}`;
   byId("cell-summary").textContent = summary;
   byId("cell-issues").replaceChildren(...issueLinks(issues));
+  byId("cell-page").href = `#bug=${encodeURIComponent(repro)}`;
   byId("cell-text").textContent = text;
   byId("cell-diagnosis").textContent = diagnosis;
   byId("cell-command").textContent = command || `${row.dataset.command} --iree ${release}`;
@@ -70,6 +72,20 @@ function show(cell) {
   choose(cell);
   cell.classList.add("chosen");
   cell.focus();
+}
+
+// The address names the bug, so that its page can be linked to.
+function showBugOfAddress() {
+  const repro = new URLSearchParams(location.hash.slice(1)).get("bug");
+  const body = repro && byId(`repro-${repro}`);
+  if (!body) return byId("bug").close();
+  const [history, program] = pages[repro];
+  byId("bug-title").textContent = `${repro} (${body.dataset.proof})`;
+  byId("bug-summary").textContent = body.dataset.summary;
+  byId("bug-issues").replaceChildren(...issueLinks(body.dataset.issues));
+  byId("bug-history").textContent = history || "It has no record.";
+  byId("bug-program").textContent = program || "Its file is not in this corpus.";
+  byId("bug").showModal();
 }
 
 function neighbour(cell, key) {
@@ -91,4 +107,9 @@ matrix.addEventListener("keydown", (event) => {
     show(neighbour(chosen, event.key) ?? chosen);
   }
 });
+addEventListener("hashchange", showBugOfAddress);
+byId("bug").addEventListener("close", () => {
+  if (location.hash.startsWith("#bug=")) window.history.replaceState(null, "", "#");
+});
 choose(chosen);
+showBugOfAddress();
