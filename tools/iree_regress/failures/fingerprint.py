@@ -118,6 +118,12 @@ def same_under_reduction(candidate: Failure, original: Failure) -> bool:
     return _site(candidate) == _site(original)
 
 
+def wrong_in_the_same_way(one: Mismatch, other: Mismatch) -> bool:
+    """In two programs. Garbage may or may not hold a NaN."""
+    is_garbage = (one.varies or other.varies) and _kind(one) is _kind(other)
+    return is_garbage or one.difference is other.difference
+
+
 def _site(failure: Failure) -> Hashable:
     """Which limit or RUN line, which program, pass and op, and whether it died or ran on."""
     ending = bool(failure.signal), bool(failure.timeout), failure.refused

@@ -9,6 +9,12 @@ from functools import cached_property
 new_id = itertools.count().__next__
 
 _SYMBOL = re.compile(r'@(?:"([^"]*)"|([\w$.-]+))')
+_SCAFFOLDING = re.compile(
+    r"(builtin|func)\.\w+|util\.(func|call)|\w+\.(return|yield|constant|const)|onnx\.Constant"
+    r"|tensor\.(empty|dim)|linalg\.fill|torch_c\.\w+"
+    r"|torch\.(constant\.\w+|prim\.\w+Construct|symbolic_int|bind_symbolic_shape|\w+\.literal)"
+    r"|torch\.(operator|copy\.to_v?tensor|aten\.size\.int)"
+)
 
 
 @dataclass(frozen=True)
@@ -119,6 +125,11 @@ def substitute(root: Op, stand_ins: Mapping[int, Value]) -> Op:
         return value
 
     return rewrite(root, lambda op: [replace(op, operands=tuple(map(final, op.operands)))])
+
+
+def is_scaffolding(name: str) -> bool:
+    """Whether such an op only holds or feeds others, as a function, a constant or a list does."""
+    return bool(_SCAFFOLDING.fullmatch(name))
 
 
 def working_ops(parent: Op, block: Block) -> tuple[Op, ...]:

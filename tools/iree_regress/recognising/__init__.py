@@ -1,0 +1,1 @@
+"""Telling whether a failure is a bug that the corpus already has."""
