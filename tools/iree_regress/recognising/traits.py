@@ -12,9 +12,9 @@ from iree_regress.mlir.scanner import without_comments
 # A pattern and not the reader, since a log holds only scraps of a program.
 _OP = re.compile(
     r'(?m)(?:^[ \t]*+|%[\w$.:#-]++ = )(?:torch\.operator |"torch\.operator"[^\n]*?name = )?'
-    r'"?([a-z_]\w*+\.[\w.]++)"?(?=[\s(])(?! =)'
+    r'"?([a-z_]\w*+\.[\w.]++)"?(?=[\s(},])(?! =)'
 )
-_ELEMENT = re.compile(r"(?:tensor<(?:[\d?]++x)*+|\], ?)([a-z]\w*+)")
+_ELEMENT = re.compile(r"tensor<(?:\[[\d?, ]*+\], ?|(?:[\d?]++x)*+)([a-z]\w*+)")
 _LOOPS = re.compile(r"iterator_types = \[([^\]]*+)\]")
 _ONNX_ATTRIBUTE = re.compile(r"torch\.onnx\.(\w++) =")
 _DYNAMIC = re.compile(r"tensor<[\d\[,x]*+\?")
