@@ -40,7 +40,9 @@ def test_during_a_compile(project, hold, tmp_path, number):
 
 
 def test_more_signals_do_not_cut_the_clean_up_short(project, hold):
-    project.add("held", f"// RUN: timeout 600 iree-compile %s {hold.flags}\n{IDENTITY}")
+    """The later ones reach a worker's thread, and no time-out comes to end the wait."""
+    line = f"// RUN: timeout 3600 iree-compile %s {hold.flags}\n"
+    project.add("held", f"// TIMEOUT: 3600\n{line}{IDENTITY}")
     started = Started(project, "run", "--json", "{json}")
     hold.wait_for_compiler()
     ran = started.stop(signal.SIGHUP, signal.SIGINT, signal.SIGTERM)
@@ -113,7 +115,8 @@ def test_a_compiler_killed_from_outside_is_a_fault_of_its_job_alone(project, hol
 def test_a_kill_in_a_run_line_is_neither_a_failure_nor_the_one_it_expects(project, line):
     project.write("build/iree-compile", "#!/bin/sh\n").chmod(0o755)
     project.write("build/iree-opt", "#!/bin/sh\nkill -9 $$\n").chmod(0o755)
-    path = project.add("a", f"// RUN: {line.format('iree-opt %s')}\n// CHECK: func\n")
+    checks = "// CHECK: func\n" if "FileCheck" in line else ""
+    path = project.add("a", f"// RUN: {line.format('iree-opt %s')}\n{checks}")
     with pytest.raises(Fault, match="ended from outside by signal 9"):
         result_of(path, iree=str(project.root / "build"))
 
@@ -141,7 +144,7 @@ def test_a_repro_that_is_edited_while_it_runs_is_neither_cached_nor_recorded(pro
     edited.write_text("// RUN: true\n")
     hold.release()
     ran = started.finish()
-    assert (ran.code, "b_edited.mlir was edited while it ran" in ran.err) == (2, True)
+    assert (ran.code, "b_edited.mlir, or a file that it names, was edited" in ran.err) == (2, True)
     assert not (project.root / "golden/b_edited.json").exists()
     assert result_of(edited).outcome == "pass"
 
