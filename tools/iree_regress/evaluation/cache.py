@@ -5,11 +5,10 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-import msgspec
-
 from iree_regress.evaluation.observation import Observation
 from iree_regress.repro.repro import Repro
 from iree_regress.system.files import digest_of, file_digest, write_atomically
+from iree_regress.system.formats import from_json, to_json
 from iree_regress.system.settings import cache_folder
 
 _OBSERVING = (
@@ -45,11 +44,9 @@ def repro_state(repro: Repro) -> str:
 
 
 def recall(key: str) -> Observation | None:
-    with suppress(OSError, msgspec.MsgspecError):
+    with suppress(OSError, ValueError):
         # With its key, since every field has a default, and `{}` must not read as a pass.
-        own, observation = msgspec.json.decode(
-            _path(key).read_bytes(), type=tuple[str, Observation]
-        )
+        own, observation = from_json(_path(key).read_bytes(), tuple[str, Observation])
         if own == key and observation.reads.are_current():
             return replace(observation, cached=True)
     return None
@@ -57,7 +54,7 @@ def recall(key: str) -> Observation | None:
 
 def remember(key: str, observation: Observation) -> None:
     with suppress(OSError):  # A cache that cannot be written only costs time.
-        write_atomically(_path(key), msgspec.json.encode((key, observation)))
+        write_atomically(_path(key), to_json((key, observation)))
 
 
 def forget(key: str) -> None:

@@ -8,8 +8,6 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-import msgspec
-
 from iree_regress.reference.compare import disagreement, zeros_would_pass
 from iree_regress.reference.exported import check_export_is_current, export_settings, model_changed
 from iree_regress.reference.installed_torch import torch_version
@@ -21,6 +19,7 @@ from iree_regress.repro.digests import reference_digest, with_named_files
 from iree_regress.repro.repro import Repro
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import digest_of, file_digest, write_atomically
+from iree_regress.system.formats import from_json, to_json
 from iree_regress.system.reads import Reads
 from iree_regress.system.settings import cache_folder
 
@@ -90,8 +89,8 @@ def _worker_digest() -> list[str]:
 
 
 def _recall(key: str) -> Values | None:
-    with suppress(OSError, Fault, msgspec.MsgspecError):
-        reads = msgspec.json.decode(_cached(key, ".json").read_bytes(), type=Reads)
+    with suppress(OSError, Fault, ValueError):
+        reads = from_json(_cached(key, ".json").read_bytes(), Reads)
         if reads.are_current():
             return replace(Values.read(_cached(digest_of(key, reads), ".npz")), reads=reads)
     return None
@@ -104,7 +103,7 @@ def _remember(key: str, values: Values) -> None:
         small = sum(array.nbytes for array in values.buffers.values()) < _LARGEST_CACHED
         if small and values.reads.are_current():
             write_atomically(_cached(digest_of(key, values.reads), ".npz"), values.to_bytes())
-            write_atomically(_cached(key, ".json"), msgspec.json.encode(values.reads))
+            write_atomically(_cached(key, ".json"), to_json(values.reads))
 
 
 def _cached(key: str, suffix: str) -> Path:

@@ -23,10 +23,22 @@ class _Numbered(msgspec.Struct):
 def decode(data: bytes, kind: type[T], newest: int, path: Path) -> T:
     """Keys that a later release added are passed over. Damage raises a ValueError that names the
     place in the file."""
-    data = data.removeprefix(b"\xef\xbb\xbf")
-    if msgspec.json.decode(data, type=_Numbered).format > newest:
+    document = from_json(data, dict[str, Any])
+    if msgspec.convert(document, _Numbered).format > newest:
         raise NewerFormat(f"{path} is from a newer iree-regress: upgrade to read it")
-    return msgspec.json.decode(data, type=kind)
+    return msgspec.convert(document, kind, str_keys=True)
+
+
+# The text goes through `json`, since msgspec refuses a file name that is not UTF-8.
+def to_json(value: object) -> bytes:
+    return json.dumps(msgspec.to_builtins(value), separators=(",", ":")).encode()
+
+
+def from_json(data: bytes, kind: type[T]) -> T:
+    try:
+        return msgspec.convert(json.loads(data), kind, str_keys=True)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
 
 
 def write_json(path: Path, document: dict[str, Any]) -> None:

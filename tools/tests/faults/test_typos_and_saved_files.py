@@ -129,5 +129,8 @@ def test_awkward_paths_for_the_corpus_the_toolchain_tmpdir_and_the_cache(project
 def test_a_file_name_that_is_not_utf_8(project):
     name = os.fsdecode("größe".encode("latin-1"))
     project.add(name, "// RUN: test -f %s\n")
-    ran = project.cli("run", *CPU, env={"PYTHONIOENCODING": "utf-8"}, with_json=True)
-    assert (ran.code, statuses(ran)) == (0, {name: "ok"}), ran.text
+    for cached in (False, True):
+        ran = project.cli("run", *CPU, env={"PYTHONIOENCODING": "utf-8"}, with_json=True)
+        assert (ran.code, statuses(ran), ran.results[0]["cached"]) == (0, {name: "ok"}, cached)
+    results = (project.root / "output.json").rename(project.root / "results.json")
+    assert project.cli("report", results, "--html", "report.html").code == 0
