@@ -176,7 +176,8 @@ def test_a_script_gives_the_module_and_arguments_of_its_export(tmp_path, imports
     (tmp_path / "model.py").write_text(model_of_script("script.py"))
     defined = runpy.run_path(str(tmp_path / "model.py"))
     assert type(defined["reference"]).__name__ == "Gate"
-    assert [tensor.tolist() for tensor in defined["inputs"]()] == [[1, 1], [0, 0]]
+    arguments, keywords = defined["inputs"]()
+    assert [tensor.tolist() for tensor in (*arguments, *keywords.values())] == [[1, 1], [0, 0]]
 
 
 def test_a_reports_script_is_run_only_with_trust(project):

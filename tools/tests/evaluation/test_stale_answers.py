@@ -72,7 +72,7 @@ def test_values_follow_whatever_the_reference_reads(project, monkeypatch):
         paths[name], repros[name] = program.with_suffix(".py"), load_repro(program)
     project.write("repros/sibling/secrets.env", "never opened")
     first = factors(2)
-    assert {name: v.results[0][0] for name, v in first.items()} == dict.fromkeys(WAYS, 2)
+    assert {name: v.calls[0].results[0][0] for name, v in first.items()} == dict.fromkeys(WAYS, 2)
     assert [path.name for path in first["sibling"].reads.opened] == ["a.py", "a.txt"]
     known = [name for name in WAYS if name != "child"]
     assert stored_form(repros["child"], paths["child"], first["child"]) is None
@@ -90,7 +90,9 @@ def test_values_follow_whatever_the_reference_reads(project, monkeypatch):
         patch.setattr(oracle, "_run_torch", lambda missing, seed: missing and pytest.fail(missing))
         assert len(live_values([paths[name] for name in known])) == len(known)
 
-    assert {name: v.results[0][0] for name, v in factors(3).items()} == dict.fromkeys(WAYS, 3)
+    assert {name: v.calls[0].results[0][0] for name, v in factors(3).items()} == dict.fromkeys(
+        WAYS, 3
+    )
     assert [name for name in known if stored_values(repros[name], paths[name])] == []
 
 

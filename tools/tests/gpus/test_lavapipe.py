@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -50,7 +51,8 @@ def test_right_values_pass_and_wrong_ones_do_not(project, iree):
         ("right", LAVAPIPE, "pass", True),
         ("wrong", LAVAPIPE, "wrong", True),
     ]
-    assert "--device=vulkan://" in ran.out
+    script = Path(ran.results[1]["kept"], "reproducer/repro.sh")
+    assert str(script) in ran.out and "--device=vulkan" in script.read_text()
 
 
 def test_arguments_are_read_back_from_two_logical_devices(project):

@@ -60,14 +60,15 @@ def test_smoke_is_a_small_part_of_the_corpus():
 
 def test_live_torch_notices_a_golden_that_iree_agrees_with(project):
     """The reference's answer changes while its text does not, as with a new torch."""
-    body = "return x * float(__import__('os').environ.get('DRIFT', 1))"
+    body = "return x * __import__('sys').get_int_max_str_digits() / 4300"
+    drifted = {"PYTHONINTMAXSTRDIGITS": "8600"}
     project.add("same", IDENTITY, reference(body))
     project.write("suites/night.toml", "targets = ['cpu']\nlive-torch = true")
     assert project.cli("history", "same", "--iree=installed", "--target=cpu", "--record").code == 0
-    ran = project.cli("run", "--suite=night", env={"DRIFT": "2"}, with_json=True)
+    ran = project.cli("run", "--suite=night", env=drifted, with_json=True)
     assert ran.code == 1 and ran.results[0]["status"] == "ok"
     assert [departure["repro"] for departure in ran.json["departures"]] == ["same"]
     assert "not IREE's" in ran.out
-    assert project.cli("run", "--suite=night", "--no-live-torch", env={"DRIFT": "2"}).code == 0
-    under_pytest = run_pytest(project.root, "--suite=night", env={"DRIFT": "2"})
+    assert project.cli("run", "--suite=night", "--no-live-torch", env=drifted).code == 0
+    under_pytest = run_pytest(project.root, "--suite=night", env=drifted)
     assert "1 failed, 1 passed" in under_pytest.out and "not torch's" in under_pytest.out

@@ -37,7 +37,7 @@ def test_a_reference_that_went_missing(project, values_are_stored):
 
 def newer():
     file = io.BytesIO()
-    np.savez(file, about=np.frombuffer(b'{"format": 2}', np.uint8))
+    np.savez(file, about=np.frombuffer(b'{"format": 99}', np.uint8))
     return file.getvalue()
 
 
@@ -85,10 +85,7 @@ def test_a_helper_that_changes(project, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         record_results(repro, [result_of(path)], accept=True)
     assert expected_values(repro, repro.references[0]).calls[0].results[0][0] == 2
-    assert (
-        project.cli("run", "--target", "cpu", with_json=True).calls[0].results[0]["status"]
-        == "known"
-    )
+    assert project.cli("run", "--target", "cpu", with_json=True).results[0]["status"] == "known"
 
 
 def test_a_file_of_a_run_line_that_changes_during_the_run(project):

@@ -117,7 +117,7 @@ def test_a_wrong_result_is_cut_at_its_op_with_the_real_values(project):
     ran, output = reduce(project, path, *CPU, "--iree", AFTER_EMBEDDING_BUG)
     assert (ran.code, ran.json["ops_after"]) == (0, 1), ran.text
     assert "aten.remainder.Tensor(" in output.with_suffix(".py").read_text()
-    arguments = Values.read(output.with_suffix(".npz")).arguments
+    arguments = Values.read(output.with_suffix(".npz")).calls[0].arguments
     assert sorted(array.tolist() for array in arguments) == [[-7, -8], [3, 5]]
     assert result_of(output, iree=LAST_WITH_GFX940).outcome == "pass"
 
@@ -139,7 +139,7 @@ def test_a_release_gives_the_expected_values_where_torch_cannot(project):
     ran, output = reduce(project, path, *CPU, *versions)
     assert (ran.code, ran.json["ops_after"]) == (0, 1), ran.text
     assert f"what IREE {LAST_WITH_GFX940} gave" in output.with_suffix(".py").read_text()
-    stored = Values.read(output.with_suffix(".npz"))
+    (stored,) = Values.read(output.with_suffix(".npz")).calls
     assert stored.arguments[0].tolist() == [-1, -2]
     np.testing.assert_allclose(stored.results[0], np.expm1([-1, -2]), atol=1e-5)
 
