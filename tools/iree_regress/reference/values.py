@@ -165,6 +165,8 @@ class Values:
 
 
 def _calls_in(about: _About, kinds: dict[str, dict[int, Array]]) -> tuple[CallValues, ...]:
+    if about.format > 1 and not about.calls:
+        raise ValueError(f"it has format {about.format} and lists no calls")
     state, calls = kinds.pop("argument", {}), []
     alone = _AboutCall("", tuple(state), about.tolerances, about.noise)
     for number, call in enumerate(about.calls or [alone]):

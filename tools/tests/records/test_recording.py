@@ -35,13 +35,19 @@ def test_a_reference_that_went_missing(project, values_are_stored):
     assert golden(project) == before
 
 
-def newer():
+def of_format(number):
     file = io.BytesIO()
-    np.savez(file, about=np.frombuffer(b'{"format": 99}', np.uint8))
+    about = {"format": number, "reference": "", "torch": "", "tolerance": None}
+    about |= {"check_arguments": True, "dtypes": {}}
+    np.savez(file, about=np.frombuffer(json.dumps(about).encode(), np.uint8))
     return file.getvalue()
 
 
-@pytest.mark.parametrize(("data", "complaint"), [(newer(), "newer"), (b"mine", "damaged")])
+@pytest.mark.parametrize(
+    ("data", "complaint"),
+    [(of_format(99), "newer"), (of_format(2), "lists no calls"), (b"mine", "damaged")],
+    ids=["newer", "mislabelled", "foreign"],
+)
 def test_values_that_cannot_be_read_are_not_replaced(project, data, complaint):
     project.borrow(BORROWED)
     (project.root / f"golden/{BORROWED}.npz").write_bytes(data)
