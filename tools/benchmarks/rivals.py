@@ -20,7 +20,7 @@ from iree_regress.repro.substitutions import substitute_shell
 from iree_regress.running.jobs import Job
 from iree_regress.system import process
 
-# The harness turns both off, and so do the bare programs and the tuned lit suite.
+# The harness turns both off, and so do the bare programs and the lit suite.
 _ONE_THREAD = "--mlir-disable-threading"
 _ENVIRONMENT = {"LLVM_DISABLE_SYMBOLIZATION": "1"}
 _SCRIPTS = Path(sys.executable).parent
@@ -72,35 +72,32 @@ def run_bare(rehearsals: Sequence[Rehearsal], workers: int) -> None:
         list(pool.map(replay, rehearsals))
 
 
-def write_lit_suite(rehearsals: Sequence[Rehearsal], folder: Path, *, tuned: bool) -> None:
-    """Through pip's scripts. Limits and the comparison are left out, which favours lit.
-
-    A tuned suite also gets the harness's settings and its FileCheck, in place of pip's.
-    """
+def write_lit_suite(rehearsals: Sequence[Rehearsal], folder: Path) -> None:
+    """Through pip's scripts, with the harness's settings and its FileCheck. Limits and the
+    comparison are left out, which favours lit."""
     folder.mkdir()
     settings = [
         "import lit.formats",
         "config.name = 'corpus'",
         "config.suffixes = ['.test']",
         "config.test_format = lit.formats.ShTest(execute_external=True)",
-        f"config.environment.update({_ENVIRONMENT if tuned else {}})",
+        f"config.environment.update({_ENVIRONMENT})",
     ]
     (folder / "lit.cfg.py").write_text("\n".join(settings))
     for number, work in enumerate(rehearsals):
-        lines = (f"RUN: {command.replace('%', '%%')}\n" for command in _lit_commands(work, tuned))
+        lines = (f"RUN: {command.replace('%', '%%')}\n" for command in _lit_commands(work))
         (folder / f"{number}.test").write_text("".join(lines))
 
 
-def _lit_commands(work: Rehearsal, tuned: bool) -> list[str]:
+def _lit_commands(work: Rehearsal) -> list[str]:
     checks = [substitute_shell(command, work.words) for command in work.recipe.runs.values()]
     dumps = [flag for flag in work.calls[0] if "-dump-" in flag] if checks else []
-    compiler = [str(_SCRIPTS / "iree-compile"), *work.bare_compile()[1:], *dumps]
-    compiler += [_ONE_THREAD] * tuned
+    compiler = [str(_SCRIPTS / "iree-compile"), *work.bare_compile()[1:], *dumps, _ONE_THREAD]
     commands = [f"cd {shlex.quote(str(work.folder))}", shlex.join(compiler)]
     if not work.compiled:
         return [commands[0], f"! {commands[1]}"]
     commands += [shlex.join([str(_SCRIPTS / "iree-run-module"), *a[1:]]) for a in work.executions]
-    filecheck = shlex.join(work.session.filecheck.command if tuned else [f"{_SCRIPTS}/filecheck"])
+    filecheck = shlex.join(work.session.filecheck.command)
     for check in checks:
         commands.append(re.sub(r"(?<!\S)iree-", f"{_SCRIPTS}/iree-", check))
         commands[-1] = commands[-1].replace("FileCheck", filecheck)

@@ -26,7 +26,9 @@ def test_the_wheel_runs_its_corpus_from_an_empty_folder(tmp_path):
         return subprocess.run([*COMMAND, *arguments], cwd=empty, env=env).returncode
 
     before = contents()
-    assert installed("run", EMBEDDING, "--target=cpu", "--json=r.json") == 0
+    assert (
+        installed("run", EMBEDDING, "--device=emulator", "--require-run=rocm", "--json=r.json") == 0
+    )
     assert str(site / "iree_regress/bundled/repros") in (empty / "r.json").read_text()
     assert installed("report", "r.json", "--html=r.html") == 0
     assert "exceeded stack allocation limit" in (empty / "r.html").read_text()
