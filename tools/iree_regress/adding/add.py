@@ -7,7 +7,8 @@ from pathlib import Path
 
 from iree_regress.adding import messages
 from iree_regress.adding.calls import stated_reference
-from iree_regress.adding.corpus_checks import lint_problems
+from iree_regress.adding.corpus_checks import check_is_new, lint_problems
+from iree_regress.adding.duplicates import duplicate_lines, duplicates_of
 from iree_regress.adding.models import ExportOptions, exported_model
 from iree_regress.adding.references import References, lost_updates
 from iree_regress.adding.release_values import with_results_of
@@ -23,6 +24,7 @@ from iree_regress.authoring.references import computes_in_f64
 from iree_regress.evaluation.plan import make_plan
 from iree_regress.evaluation.session import Session
 from iree_regress.failures.failure import Outcome, Stage
+from iree_regress.recognising.sighting import OtherReleases
 from iree_regress.records.record import Record, load_record
 from iree_regress.reference.installed_torch import torch_version
 from iree_regress.repro.patterns import Symptom
@@ -42,6 +44,7 @@ class AddOptions:
     compile_only: bool = False
     guard: bool = False
     reduce: bool = False
+    keep_duplicate: bool = False
     pins: tuple[str, ...] = ()
     json_file: Path | None = None
 
@@ -91,8 +94,8 @@ class Addition:
             setups = list(map(with_call, setups))
         # The sweep shows what a program that passes here does elsewhere.
         if found := self._find(setups, only_near=keeps_a_pass and failure.is_unknown):
-            self._finish_bug(found)
-        elif keeps_a_pass and (passing := self._first_passing(setups)):
+            return self._finish_bug(found)
+        if keeps_a_pass and (passing := self._first_passing(setups)):
             self._finish(
                 self._with_reference(replace(passing.draft, bugs=(), call=())), passing.target
             )
@@ -144,7 +147,7 @@ class Addition:
                 return setup
         return None
 
-    def _finish_bug(self, found: Reproduction) -> None:
+    def _finish_bug(self, found: Reproduction) -> bool:
         found = self._as_run_error(found) or found
         for line in messages.reproduction(found, self.search.failure):
             self.say(line)
@@ -154,10 +157,24 @@ class Addition:
                 "back: the update was lost in the export, before IREE saw it."
             )
         found = self.search.without_needless_flags(found)
+        if self._is_refused_as_a_duplicate(found):
+            return False
         draft = self._reduced(found) if self.options.reduce else found.setup.draft
         if found.result.failures[0].stage is not Stage.ARGUMENT:
             draft = self._with_reference(draft)
         self._finish(draft, found.setup.target, found.toolchain)
+        return True
+
+    def _is_refused_as_a_duplicate(self, found: Reproduction) -> bool:
+        options, repro = self.options, found.setup.draft.write(self.scratch, self.guesses.id)
+        check_is_new(repro, options.corpus)
+        plan = make_plan(repro, found.setup.target, found.toolchain, (), self.session)
+        releases = OtherReleases(self.toolchains.swept)
+        matches = duplicates_of(plan, found.result, options.corpus, releases, options.workers)
+        is_refused = any(match.sure for match in matches) and not options.keep_duplicate
+        for line in duplicate_lines(matches, is_refused=is_refused):
+            self.say(line)
+        return is_refused
 
     def _as_run_error(self, found: Reproduction) -> Reproduction | None:
         """A status from a RUN line is only a failed check. With a reference it is a run-error, and

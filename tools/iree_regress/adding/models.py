@@ -1,5 +1,6 @@
 """A PyTorch file as a program and its reference."""
 
+import posixpath
 import re
 import shlex
 import shutil
@@ -34,7 +35,8 @@ class ExportOptions:
     devices: int | None = None
     pins: Sequence[str] = ()
     is_script: bool = False
-    allows_parameter_file: bool = True
+    is_kept: bool = True
+    """Else the model stays where it lies, and has no parameter file."""
 
 
 def exported_model(
@@ -48,7 +50,8 @@ def exported_model(
         return _exported(model, f"Inputs/{name}", program, scratch, options)
     except Fault as fault:
         own = "script" if options.is_script else "model"
-        cause = re.sub(rf"^(main_)?{own}\.py:", "line ", str(fault))
+        name = rf"(main_)?{own}\.py" if options.is_kept else re.escape(model.path.resolve().name)
+        cause = re.sub(rf"^{name}:", "line ", str(fault))
         cause = re.sub(r"^(/.*?trial|model)\.py:\d+: (the reference raised )?", "", cause)
         raise Fault(f"{model.origin} cannot be exported: {cause}") from None
 
@@ -56,19 +59,24 @@ def exported_model(
 def _exported(
     model: SourceFile, folder: str, program: Path, scratch: Path, options: ExportOptions
 ) -> ReproDraft:
-    files = _files_beside(model.path.resolve(), scratch, options) if model.is_own else {}
-    source = _unused("model.py", files)
-    files[source] = model.path
+    files, source, main = {}, str(model.path.resolve()), model.path
+    if options.is_kept:
+        files = _files_beside(model.path.resolve(), scratch, options) if model.is_own else {}
+        source = _unused("script.py" if options.is_script else "model.py", files)
+        files[source] = model.path
     if options.is_script:
-        script = _unused("script.py", files)
-        files[script], files[source] = model.path, program.with_name("model_of_script.py")
-        files[source].write_text(model_of_script(script), "utf-8")
+        (main := program.with_name("model_of_script.py")).write_text(
+            model_of_script(source), "utf-8"
+        )
+        source = _unused("model.py", files)
+        files[source] = main
+    source = posixpath.join(folder, source)
     inputs = {f"{folder}/{place}": path for place, path in files.items()}
     digests = {place: model_digest(path) for place, path in sorted(inputs.items())}
     program.touch()
-    trial = Reference(model_reference(f"{folder}/{source}", pins=options.pins), inputs)
+    trial = Reference(model_reference(source, pins=options.pins), inputs)
     wrapper = ReproDraft(program, reference=trial).write(scratch, "trial").references[0]
-    weights = program.with_name(PARAMETER_FILE) if options.allows_parameter_file else None
+    weights = program.with_name(PARAMETER_FILE) if options.is_kept else None
     needs = export(wrapper, program, weights, options.devices)
     header, parameters = Header((), ()), ""
     if needs.devices > 1:
@@ -81,11 +89,13 @@ def _exported(
         inputs[parameters] = weights
         flag = f"--parameters={PARAMETER_SCOPE}=%S/{parameters.replace('%', '%%')}"
         header = header.adding("RUN-FLAGS", shlex.quote(flag))
-    text = model_reference(f"{folder}/{source}", digests, options.pins, parameters)
+    text = model_reference(source, digests, options.pins, parameters)
     draft = ReproDraft(program, devices=needs.devices, inherited=header)
-    sets_tolerance = re.search(rb"^TOLERANCE\b", files[source].read_bytes(), re.MULTILINE)
+    sets_tolerance = re.search(rb"^TOLERANCE\b", main.read_bytes(), re.MULTILINE)
     reference = Reference(text, inputs)
-    reference = with_tolerance(draft, reference, scratch, keep_tolerance=bool(sets_tolerance))
+    reference = with_tolerance(
+        draft, reference, scratch, keep_tolerance=bool(sets_tolerance), try_out=options.is_kept
+    )
     return replace(draft, reference=reference)
 
 
@@ -97,7 +107,7 @@ def repro_of_model(path: Path, pins: Sequence[str] = ()) -> Iterator[Repro]:
     with tempfile.TemporaryDirectory(prefix="iree-regress-") as folder:
         program, scratch = Path(folder, "exported.mlir"), Path(folder, "corpus")
         is_script = not re.search(rb"\b(inputs|calls)\b", path.read_bytes())
-        options = ExportOptions(pins=pins, is_script=is_script, allows_parameter_file=False)
+        options = ExportOptions(pins=pins, is_script=is_script, is_kept=False)
         draft = exported_model(_own_file(path), "model", program, scratch, options)
         yield draft.write(scratch, re.sub(r"[^\w-]", "_", path.stem))
 

@@ -46,9 +46,13 @@ class References:
         """Where the bug is in the values."""
         return self._attached(draft, needed=True)
 
+    def optional_for(self, draft: ReproDraft) -> ReproDraft:
+        """Where a reference is welcome only if it is cheap and leaves the compile as it is."""
+        return self._attached(draft, needed=False)
+
     def wanted_for(self, draft: ReproDraft, try_out: Callable[[ReproDraft], Result]) -> ReproDraft:
         """Where the bug is already found, so that a generated reference must not get in the way."""
-        draft = draft if draft.reference else self._attached(draft, needed=False)
+        draft = draft if draft.reference else self.optional_for(draft)
         if not (draft.reference and draft.reference.is_generated):
             return draft
         try:

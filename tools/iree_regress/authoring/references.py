@@ -37,7 +37,12 @@ def files_opened(reference: Path, source: Path) -> dict[str, Path]:
 
 
 def with_tolerance(
-    draft: ReproDraft, reference: Reference, scratch: Path, *, keep_tolerance: bool = False
+    draft: ReproDraft,
+    reference: Reference,
+    scratch: Path,
+    *,
+    keep_tolerance: bool = False,
+    try_out: bool = True,
 ) -> Reference:
     """With a tolerance that leaves room for rounding noise, which is not a bug."""
     if not (keep_tolerance or re.search(r"^TOLERANCE\b", reference.text, re.MULTILINE)):
@@ -45,7 +50,8 @@ def with_tolerance(
         if tolerance := derive_tolerance(path):
             comment = "(rtol, atol), from torch's own error against a wider type."
             reference = with_setting(reference, comment, f"TOLERANCE = {tolerance}")
-    values_of(replace(draft, reference=reference), scratch)  # Raises if it does not run.
+    if try_out:
+        values_of(replace(draft, reference=reference), scratch)  # Raises if it does not run.
     return replace(reference, has_f64=computes_in_f64(draft.program))
 
 

@@ -25,6 +25,7 @@ COMMANDS = {
     "history": "Show, record or verify the outcome on each release.",
     "probe": "Test one build as good or bad, for `git bisect run`.",
     "bisect": "Find the release, nightly and commit that broke or fixed a repro.",
+    "explain": "Tell where a program fails, whether that is known, and a way around.",
     "add": "Turn an issue, a file or a model into a verified repro.",
     "reduce": "Find the smallest program that fails in the same way.",
     "export": "Write a repro as a bug report or a lit test for IREE.",

@@ -64,6 +64,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--compile-only", is_flag=True, help="Give it no reference.")
 @click.option("--guard", is_flag=True, help="Keep the program even if it passes everywhere.")
 @click.option("--reduce", is_flag=True, help="Shrink the program before it is recorded.")
+@click.option("--keep-duplicate", is_flag=True, help="Add it even if the corpus has its bug.")
 @click.option(
     "--iree",
     multiple=True,
@@ -80,7 +81,7 @@ def command(source: str, into: Path | None, iree: tuple[str, ...], **given: Any)
     SOURCE is an issue's or pull request's URL, owner/repo#N, a saved report, an .mlir, .mlirbc,
     .onnx or PyTorch file, a zip or tar, or - for standard input.
 
-    Exit 0: a repro was written. 1: it does not reproduce, or something is missing.
+    Exit 0: a repro was written. 1: it does not reproduce, is a duplicate, or something is missing.
     """
     if given["reference"] and given["compile_only"]:
         raise click.UsageError("--reference and --compile-only exclude each other")
@@ -119,6 +120,7 @@ def command(source: str, into: Path | None, iree: tuple[str, ...], **given: Any)
             json_file=given["json_file"],
             guard=given["guard"],
             reduce=given["reduce"],
+            keep_duplicate=given["keep_duplicate"],
             pins=pins,
         )
         check_name_is_free(choices.corpus, guesses.id)

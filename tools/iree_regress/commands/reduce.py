@@ -18,6 +18,7 @@ from iree_regress.system.suggestions import command_line
 from iree_regress.toolchain.selection import select_toolchain
 from iree_regress.toolchain.targets import NO_TARGET, Target
 
+_MOST_PLACES = 20
 _STOPPED = {"": "", "budget": " (the budget ran out)", "interrupted": " (interrupted)"}
 
 
@@ -102,6 +103,8 @@ def command(
         f"{done.ops_before:,} ops -> {done.ops_after:,}, after {done.candidates} candidates "
         f"in {done.seconds:.0f} s{_STOPPED[done.stopped]}"
     )
+    for place in done.places if len(done.places) <= _MOST_PLACES else ():
+        say(f"  {place}")
     if done.emulated:
         say(f"The bug was followed {ON_THE_EMULATOR}.")
     say(f"Wrote {', '.join(map(str, done.files))}. To see it fail:")

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 def observe(plan: Plan, executor: Executor | NotRun, values: "Values | None" = None) -> Observation:
     recipe = plan.recipe
     if not values and recipe.reference and isinstance(executor, Executor):
-        values = _values(plan, recipe.reference)
+        values = reference_values(plan, recipe.reference)
     commands = [*filter(None, [recipe.input]), *recipe.runs.values()]
     reads = command_reads(plan.repro, commands, (*recipe.flags, *recipe.run_flags, *plan.flags))
     reads |= linked_objects(plan.repro) | (values.reads if values else Reads())
@@ -108,7 +108,7 @@ def take_steps(
     )
 
 
-def _values(plan: Plan, reference: Path) -> "Values":
+def reference_values(plan: Plan, reference: Path) -> "Values":
     from iree_regress.reference.oracle import expected_values
 
     def find() -> "Values":

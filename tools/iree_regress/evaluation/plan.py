@@ -40,6 +40,10 @@ class Plan:
             recorded_under=self.toolchain.build_commit,
         )
 
+    def on(self, toolchain: Toolchain, flags: Sequence[str] = ()) -> "Plan":
+        """The same job on another toolchain, or with further flags."""
+        return make_plan(self.repro, self.requested, toolchain, (*self.flags, *flags), self.session)
+
     def executor(self) -> Executor | NotRun:
         return find_executor(self.target, self.toolchain, self.session.devices, self.session)
 

@@ -116,7 +116,7 @@ class Failure:
     """The seconds after which it was ended, if it ran out of time."""
     failing_pass: str = ""
     locations: tuple[str, ...] = ()
-    """FILE:LINE of each error that has a place in the source."""
+    """FILE:LINE, or a name, for each error that has a place in the source."""
     mismatch: Mismatch | None = None
     refused: bool = False
     """The release does not know the flag, syntax or op, so this says nothing of the bug."""

@@ -50,7 +50,9 @@ _UNKNOWN_TO_RELEASE = re.compile(
     r"|Unknown (?:HIP|ROCM|CUDA) target|target backend '[\w-]+' not registered"
 )
 _LOCATED = re.compile(r"^.*?:\d+(?::\d+)?: (?=(?:error|warning|note|remark): )")
-_ERROR_PLACE = re.compile(r"^(.{1,4096}?:\d+):\d+: error: ", re.MULTILINE)
+_ERROR_PLACE = re.compile(r"^(.{1,4096}?:\d+):\d+: (?:error: |note: called from)", re.MULTILINE)
+# Where a location has only a name, such as that of an ONNX node, it is printed after the severity.
+_NAMED_PLACE = re.compile(r'\b(error: |warning: |note: )loc\(.{0,2000}?"([^"\n]*+)"[])]*\): ')
 _FAILED_PASS = re.compile(r"IR Dump After (.+?) Failed")
 _DUMP_BANNER = re.compile(r"// -----// IR Dump (?:Before|After) ")
 _NOISE = re.compile(
@@ -85,7 +87,7 @@ def failure_of(stage: Stage, program: str, finished: process.Finished, timeout: 
             said, stack = (assertion, *(m for m in said if m != assertion)), (*place, *stack)
         return Failure(Outcome.CRASH, stage, said, program=program, signal=name, stack=stack)
     said = said or (f"{program} exited with status {finished.status} and no message",)
-    locations = tuple(dict.fromkeys(_error_places(finished.output)))[:_MOST_MESSAGES]
+    locations = error_places(finished.output)
     return Failure(Outcome.ERROR, stage, said, program=program, locations=locations)
 
 
@@ -137,6 +139,13 @@ def messages(output: str) -> list[str]:
     return sorted(lines[first:] + lines[:first], key=lambda line: line.startswith("warning: "))
 
 
+def error_places(output: str) -> tuple[str, ...]:
+    """FILE:LINE of each error and of the lines that call it, or else its location's name."""
+    lines = [place.rpartition("/")[2] for place in _ERROR_PLACE.findall(output)]
+    names = [name for kind, name in _NAMED_PLACE.findall(output) if name and kind == "error: "]
+    return tuple(dict.fromkeys([*lines, *names]))[:_MOST_MESSAGES]
+
+
 def _assertion_in(output: str) -> tuple[str, tuple[str, ...]] | None:
     """The one that failed, and its FILE:LINE if the output has that. It may follow a dump of IR,
     and stand after the name of a function that fills pages."""
@@ -157,10 +166,6 @@ def _asserted(line: str) -> str:
     return re.sub(place, "", found[0][:_ASSERTION_LIMIT])
 
 
-def _error_places(output: str) -> Iterator[str]:
-    return (place.rpartition("/")[2] for place in _ERROR_PLACE.findall(output))
-
-
 def _is_error(line: str) -> bool:
     return line.startswith("error: ") and "failed to translate executables" not in line
 
@@ -173,7 +178,7 @@ def _message_lines(output: str) -> Iterator[str]:
         if assertion := _asserted(line):
             yield assertion
             continue
-        line = line[: 4 * _LINE_LIMIT]
+        line = _NAMED_PLACE.sub(r"\1", line[: 4 * _LINE_LIMIT], count=1)
         if _DUMP_BANNER.match(line):
             in_dump = True
         elif located := _LOCATED.match(line):

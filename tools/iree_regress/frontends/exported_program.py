@@ -1,5 +1,6 @@
 """From what a frontend prints for each entry of a model to one program."""
 
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -68,8 +69,17 @@ def write_program(model: ExportedModel, program: Path, devices: int | None) -> P
             module.operation.verify()
         except ir.MLIRError as error:
             raise Fault(f"the installed IREE does not accept the export: {error}") from None
-        program.write_text(str(module), "utf-8")
+        program.write_text(with_known_locations(module), "utf-8")
     return ProgramNeeds(count, bool(model.in_file))
+
+
+def with_known_locations(module: Any) -> str:
+    text: str = module.operation.get_asm(enable_debug_info=True)
+    if unknown := re.search(r"^(#loc\d*) = loc\(unknown\)\n", text, re.MULTILINE):
+        text = re.sub(rf"(?<!=) loc\(({unknown[1]}|unknown)\)", "", text)
+        if len(re.findall(rf"{unknown[1]}\b", text)) == 1:
+            text = text.replace(unknown[0], "")
+    return text
 
 
 def _merged(model: ExportedModel) -> Any:

@@ -14,6 +14,7 @@ import msgspec
 import torch
 
 from iree_regress.frontends.exported_program import ExportedEntry, ExportedModel
+from iree_regress.frontends.source_lines import SourceLines
 from iree_regress.reference.torch_child import load_reference
 
 _SETTINGS = ("DYNAMIC_SHAPES", "PLACEMENT", "PARAMETER_FILE")
@@ -36,13 +37,15 @@ def export(reference: Path, output: Path) -> None:
         shapes = {"main": shapes}
     elif not isinstance(shapes, dict) or shapes.keys() - alike.keys():
         raise ValueError(f"with calls(), DYNAMIC_SHAPES is a dict by entry: {list(alike)}")
-    programs = {name: _traced(state, own, shapes.get(name)) for name, own in alike.items()}
+    lines = SourceLines(reference, _module_paths(wrapper))
+    with lines.noted():
+        programs = {name: _traced(state, own, shapes.get(name)) for name, own in alike.items()}
     if wrapper["HAS_CALLS"]:
         _check_replay(state, calls, programs, expected)
     entries = [
         ExportedEntry(
             name,
-            _imported(programs[name], name, wrapper["EXPORTED_WITH"]),
+            lines.text_of(_imported(programs[name], name, wrapper["EXPORTED_WITH"])),
             [*state, *own[0].tensors],
             any(1 in tensor.shape for call in own for tensor in call.tensors.values()),
         )
@@ -60,6 +63,17 @@ def export(reference: Path, output: Path) -> None:
     for name in placement.keys() - state.keys():
         _check_one_home(name, calls, placement)
     output.write_bytes(msgspec.json.encode(ExportedModel(entries, placement, list(in_file))))
+
+
+def _module_paths(wrapper: dict[str, Any]) -> dict[int, str]:
+    """From the model, or for a function from the names under which the file defines modules."""
+    roots = [*wrapper["DEFINED"].items(), ("", wrapper["_MODEL"])]
+    return {
+        id(module): path
+        for name, root in roots
+        if isinstance(root, torch.nn.Module)
+        for path, module in root.named_modules(prefix=name)
+    }
 
 
 def _check_settings(defined: dict[str, Any]) -> None:
@@ -187,25 +201,25 @@ def _check_one_home(name: str, calls: list[Any], placement: dict[str, int]) -> N
             raise ValueError(f"{name} and {other} are one tensor, but PLACEMENT parts them")
 
 
-def _imported(exported: Any, name: str, pins: list[str]) -> str:
+def _imported(exported: Any, name: str, pins: list[str]) -> Any:
     packages = {re.sub(r"[-_.]+", "-", pin.partition("==")[0]).lower() for pin in pins}
     options = {"import_symbolic_shape_expressions": True}
     if "iree-turbine" in packages:
         from iree.turbine import aot
 
-        return str(aot.export(exported, function_name=name, **options).mlir_module)
+        return aot.export(exported, function_name=name, **options).mlir_module
     if "torch-mlir" in packages:
         from torch_mlir import fx
 
         options["experimental_support_mutation"] = True
-        return str(fx.export_and_import(exported, func_name=name, **options))
+        return fx.export_and_import(exported, func_name=name, **options)
     from iree.compiler.extras.fx_importer import FxImporter
 
     importer = FxImporter()
     importer.import_program(
         _functional(exported, importer.module.context), func_name=name, **options
     )
-    return str(importer.module)
+    return importer.module
 
 
 def _functional(exported: Any, context: Any) -> Any:

@@ -39,9 +39,11 @@ def generate_reference(
     return _module([*helpers, definition, _reference(translation)])
 
 
-def reference_without_inputs(text: str, entry: str | None = None) -> str:
+def reference_without_inputs(
+    text: str, entry: str | None = None, other_dialects: bool = False
+) -> str:
     """The imports and `reference(*args)` alone, with every constant written out."""
-    return _module([_reference(_translate(without_comments(text), entry))])
+    return _module([_reference(_translate(without_comments(text), entry, other_dialects))])
 
 
 def _translate(text: str, entry: str | None, other_dialects: bool = False) -> "Translation":

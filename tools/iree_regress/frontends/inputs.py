@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from iree_regress.frontends.python_text import Expression, call, literal
 from iree_regress.frontends.sizes import Shapes
-from iree_regress.frontends.translation import SAME_VALUE, Translation, qualified_name
-from iree_regress.mlir.ir import Op, Value
+from iree_regress.frontends.translation import SAME_VALUE, Translation
+from iree_regress.mlir.ir import Op, Value, qualified_name
 from iree_regress.mlir.tensor_types import TensorType
 
 # These hand on the values of their first operand, rearranged or converted.

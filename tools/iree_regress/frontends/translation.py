@@ -17,7 +17,7 @@ from iree_regress.frontends.python_text import (
     prefixed,
 )
 from iree_regress.mlir.dtypes import BY_SCALAR_TYPE
-from iree_regress.mlir.ir import Block, Op, Value
+from iree_regress.mlir.ir import Block, Op, Value, qualified_name
 from iree_regress.mlir.syntax import Function, Untranslatable
 from iree_regress.mlir.tensor_types import TensorType
 
@@ -153,11 +153,6 @@ class Translation:
         is_declared = not op.name.startswith(linalg_ops.DIALECTS)
         types = {own: TensorType.parse(v.type) if is_declared else None for v, own in names.items()}
         self.statements.append(Statement(name, expression, types))
-
-
-def qualified_name(op: Op) -> str:
-    """A torch.operator goes by the name that it carries."""
-    return op.entries.get("name", op.name).strip('"') if op.name == "torch.operator" else op.name
 
 
 def _live(ops: tuple[Op, ...]) -> set[Value]:

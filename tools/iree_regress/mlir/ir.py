@@ -48,6 +48,8 @@ class Op:
     id: int = field(default_factory=new_id)
     text: str = ""
     """Of a custom form: what stands before its types, without attributes and regions."""
+    location: str = ""
+    """Of a generic form: what its `loc(...)` holds. It is never written back."""
 
     @property
     def blocks(self) -> list[Block]:
@@ -125,6 +127,11 @@ def substitute(root: Op, stand_ins: Mapping[int, Value]) -> Op:
         return value
 
     return rewrite(root, lambda op: [replace(op, operands=tuple(map(final, op.operands)))])
+
+
+def qualified_name(op: Op) -> str:
+    """A torch.operator goes by the name that it carries."""
+    return op.entries.get("name", op.name).strip('"') if op.name == "torch.operator" else op.name
 
 
 def is_scaffolding(name: str) -> bool:

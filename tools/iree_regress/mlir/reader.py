@@ -87,9 +87,11 @@ class _Reader(Scanner):
         attributes = self.dictionary()
         self.expect(":")
         inputs, outputs = self.function_type()
-        self.skip_location()
+        location = self.location()
         typed = self._values(operands, inputs), self._values(results, outputs)
-        return Op(name, *typed, properties, attributes, tuple(regions), successors)
+        return Op(
+            name, *typed, properties, attributes, tuple(regions), successors, location=location
+        )
 
     def _custom(self, name: str, results: list[str]) -> Op:
         """It goes on up to the next op, label or closing brace."""
@@ -102,7 +104,7 @@ class _Reader(Scanner):
         words = text
         while True:
             start = self.at
-            self.skip_location()
+            self.location()
             if self.sees("}") or _HEAD.match(self.text, self.at) or self._sees_block():
                 break
             words.append(" " * (self.at > start))

@@ -23,6 +23,16 @@ def without_comments(text: str) -> str:
     return STRING_OR_COMMENT.sub(lambda match: match[1] or "", text) if "//" in text else text
 
 
+def quoted(text: str) -> str:
+    plain = range(0x20, 0x7F)
+    data = text.encode(errors="replace")
+    return (
+        '"'
+        + "".join(chr(b) if b in plain and b not in b'"\\' else f"\\{b:02X}" for b in data)
+        + '"'
+    )
+
+
 def unquoted(name: str) -> str:
     """What a string, or a name that may be written as one, stands for."""
 
@@ -139,9 +149,9 @@ class Scanner:
         self.expect("->")
         return inputs, self.items() if self.sees("(") else [self.type()]
 
-    def skip_location(self) -> None:
-        if self.match(_LOCATION):
-            self.bracketed()
+    def location(self) -> str:
+        """What a `loc(...)` holds. Empty where none opens here."""
+        return self.bracketed() if self.match(_LOCATION) else ""
 
     def unexpected(self) -> ValueError:
         return ValueError(f"unexpected text: {self.text[self.at : self.at + 60]!r}")

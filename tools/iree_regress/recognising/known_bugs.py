@@ -115,6 +115,12 @@ class KnownBugs:
     def _likeness(self) -> Likeness:
         return Likeness(bug.traits for bug in self.bugs)
 
+    def may_have(self, sighting: Sighting) -> bool:
+        """For a whole program: whether it is worth finding the ops to blame."""
+        stems = traits_of(sighting.program).stems
+        alike = (bug for bug in self.bugs if bug.describes(sighting.failure))
+        return any(stems & bug.traits.stems for bug in alike)
+
     def matches(self, sighting: Sighting) -> list[Match]:
         """The best first."""
         traits = traits_of(sighting.program)

@@ -89,9 +89,8 @@ def compare(
             comparison.doubts.append(f"on {own.version} this {ours.value}, unlike the repro")
             comparison.outlives_the_fix |= recorded is span.fix
         if ours is theirs is State.OTHER:
-            return (
-                bool(own.fingerprint.cause) and own.fingerprint.cause == recorded.fingerprint.cause
-            )
+            cause = own.fingerprint.cause
+            return bool(cause) and cause == recorded.fingerprint.cause
         return ours is theirs
 
     if span.fix and agrees(span.fix) and agrees(span.last):

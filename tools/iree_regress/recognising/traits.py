@@ -49,8 +49,11 @@ def traits_of(program: str) -> Traits:
         *(f"attribute {name}" for name in _ONNX_ATTRIBUTE.findall(text)),
         *["dynamic"] * bool(_DYNAMIC.search(text)),
     }
-    ops = frozenset(name for name in _OP.findall(text) if not is_scaffolding(name))
-    return Traits(ops, frozenset(details))
+    return Traits(frozenset(op_names(text)), frozenset(details))
+
+
+def op_names(text: str) -> list[str]:
+    return [name for name in _OP.findall(text) if not is_scaffolding(name)]
 
 
 class Likeness:

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -103,10 +104,7 @@ def find_bug(
     for target in targets:
         plan = make_plan(repro, target, toolchain, flags, session)
         if (result := evaluate_uncached(plan)).reproduced:
-            failure, symptom = _followed(plan, result)
-            if failure.entry:  # A reduced repro has fewer calls, or just the one of inputs().
-                symptom = replace(symptom, pattern=_OF_A_CALL.sub("", symptom.pattern))
-            return Bug(plan, result, failure, symptom, _program(plan, failure, mlir))
+            return bug_of(plan, result, mlir)
         seen.append(f"\n  {result.target}: {summary(result)}")
     releases = fails_on(load_record(repro))
     hint = (
@@ -120,6 +118,13 @@ def find_bug(
         f"nothing to reduce: {repro.id} does not reproduce on IREE {toolchain.version}"
         f"{''.join(seen)}{hint}"
     )
+
+
+def bug_of(plan: Plan, result: Result, mlir: Mlir) -> Bug:
+    failure, symptom = _followed(plan, result)
+    if failure.entry:  # A reduced repro has fewer calls, or just the one of inputs().
+        symptom = replace(symptom, pattern=_OF_A_CALL.sub("", symptom.pattern))
+    return Bug(plan, result, failure, symptom, _program(plan, failure, mlir))
 
 
 def check_not_flaky(bug: Bug) -> None:
@@ -171,7 +176,7 @@ def _program(plan: Plan, failure: Failure, mlir: Mlir) -> Path:
     command = plan.recipe.input
     if plan.recipe.respellings and not command:  # Outside the corpus, nothing respells a candidate.
         with workspace_for(plan) as work:
-            return Path(shutil.move(work.source, plan.session.scratch / "respelled.mlir"))
+            return _kept(work.source, plan)
     if not command or failure.stage is Stage.INPUT:
         return plan.repro.path
     if "%s" in command and not plan.recipe.respellings and mlir.accepts(plan.repro.path):
@@ -179,4 +184,9 @@ def _program(plan: Plan, failure: Failure, mlir: Mlir) -> Path:
     with workspace_for(plan) as work:
         if again := produce_input(work):
             raise Fault(f"{plan.repro.id}: its INPUT line is flaky: {again.headline}")
-        return Path(shutil.move(work.program, plan.session.scratch / "input.mlir"))
+        return _kept(work.program, plan)
+
+
+def _kept(program: Path, plan: Plan) -> Path:
+    """Under its own name, which its ops' locations will have."""
+    return Path(shutil.move(program, tempfile.mkdtemp(dir=plan.session.scratch)))

@@ -58,6 +58,10 @@ class Evaluator:
         text = next((f for f in forms if self.mlir.normalised(f) == plain), candidate.generic_text)
         return PrintedCandidate(candidate.header, text, candidate.blobs)
 
+    def as_it_is(self, candidate: Candidate) -> PrintedCandidate:
+        """In generic form and not verified, which spares a large program three parses."""
+        return PrintedCandidate(candidate.header, candidate.generic_text, candidate.blobs)
+
     def result(
         self,
         printed: PrintedCandidate,

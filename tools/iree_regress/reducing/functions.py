@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from iree_regress.mlir.generic_form import function_type
-from iree_regress.mlir.ir import Block, Op, Value, rewrite
+from iree_regress.mlir.ir import Block, Op, Value, is_scaffolding, qualified_name, rewrite
 from iree_regress.mlir.scanner import items
 from iree_regress.mlir.tensor_types import TensorType, is_scalar
 
@@ -55,6 +55,23 @@ def rebuilt(
             changed = changed.with_entry(name, f"[{', '.join(given.get(v, '{}') for v in new)}]")
     changed = changed.with_entry("tied_operands", None)
     return changed.with_entry("function_type", function_type(arguments, results))
+
+
+def ops_at_work(module: Op) -> list[Op]:
+    """Those that stand directly in a function or an initialiser, and compute something."""
+    ops = (op for outer in module.body.ops for block in outer.blocks for op in block.ops)
+    return [op for op in ops if not is_scaffolding(qualified_name(op))]
+
+
+def varying_values(module: Op) -> set[Value]:
+    """The functions' arguments, and the values that depend on one."""
+    varying: set[Value] = set()
+    for function in filter(is_function, module.body.ops):
+        varying.update(function.body.arguments)
+        for op in function.body.ops:
+            if not varying.isdisjoint(op.captured):
+                varying.update(op.results)
+    return varying
 
 
 def values_used(root: Op) -> set[int]:

@@ -56,6 +56,7 @@ class Oracle(Protocol):
 @dataclass(frozen=True)
 class TorchOracle:
     scratch: Path
+    other_dialects: bool = False
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     @property
@@ -66,7 +67,7 @@ class TorchOracle:
         text = printed.text + b"".join(resources.section(printed.blobs)).decode()
         try:
             with self._lock:
-                code = reference_without_inputs(text, entry.symbol)
+                code = reference_without_inputs(text, entry.symbol, self.other_dialects)
         except Untranslatable as error:
             raise NoAnswer(error) from None
         with self._running(

@@ -58,9 +58,12 @@ class Predicate:
             return "it does not verify"
         key = (
             hashlib.sha256(printed.text.encode()).digest(),
+            (self.bug.failure, self.bug.plan.requested, self.bug.plan.toolchain, self.against),
             (printed.header.directives, self.timeout),
             tuple((name, len(digits)) for name, digits in printed.blobs.items()),
-            (*self.trace.inputs(candidate), self.trace.allows_rounding) if self.trace else (),
+            (*self.trace.inputs(candidate), self.trace.allows_rounding, self.trace.tolerance)
+            if self.trace
+            else (),
         )
         found = self.evaluator.session.once(key, lambda: self._verdict(candidate, printed))
         return replace(found, candidate=candidate) if isinstance(found, FailingCandidate) else found

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from iree_regress.evaluation.observing import reference_values
 from iree_regress.failures.failure import Outcome, Stage
 from iree_regress.mlir.ir import Op, swap
 from iree_regress.mlir.resources import blobs_used
@@ -17,7 +18,6 @@ from iree_regress.reducing.functions import entry_points, is_private, rebuilt
 from iree_regress.reducing.oracles import NoAnswer, Oracle, ReleaseOracle, TorchOracle
 from iree_regress.reducing.predicate import FailingCandidate, Predicate
 from iree_regress.reducing.trace import Trace
-from iree_regress.reference.oracle import expected_values
 from iree_regress.reference.values import CallValues, Values
 from iree_regress.system.faults import Fault
 from iree_regress.system.progress import notice
@@ -94,14 +94,16 @@ def check_empty_program_passes(whole: Candidate, predicate: Predicate) -> None:
 
 
 def first_candidate(
-    bug: Bug, evaluator: Evaluator, against: Toolchain | None
+    bug: Bug, evaluator: Evaluator, against: Toolchain | None, *, other_dialects: bool = False
 ) -> tuple[Candidate, Predicate]:
+    """`other_dialects` lets torch speak for ONNX and linalg, which is sound only for cuts."""
     whole, plan = read_candidate(bug, evaluator), bug.plan
     if not (bug.needs_values and plan.recipe.reference):
         return whole, Predicate(bug, evaluator, against, None)
-    values = expected_values(plan.repro, plan.recipe.reference)
+    values = reference_values(plan, plan.recipe.reference)
+    torch = TorchOracle(plan.session.scratch, other_dialects)
     if not values.names_entries:
-        trace = _record_trace(whole, values.calls[0], bug, evaluator, against)
+        trace = _record_trace(whole, values.calls[0], bug, evaluator, torch, against)
         return whole, Predicate(bug, evaluator, against, trace)
     values = fewest_calls(bug, whole, values, evaluator, against)
     if len(values.calls) == 1:
@@ -109,7 +111,7 @@ def first_candidate(
         alone = replace(whole, header=whole.header.setting("ENTRY", call.entry))
         try:
             trace = _record_trace(
-                alone, as_the_only_call(call), bug, evaluator, against, call.entry
+                alone, as_the_only_call(call), bug, evaluator, torch, against, call.entry
             )
         except Fault as fault:
             notice(str(fault))
@@ -124,6 +126,7 @@ def _record_trace(
     original: CallValues,
     bug: Bug,
     evaluator: Evaluator,
+    torch: TorchOracle,
     against: Toolchain | None,
     entry: str = "",
 ) -> Trace:
@@ -131,7 +134,7 @@ def _record_trace(
     plan = bug.plan
     # A cut can put an argument where IREE is known to overwrite it, which is another bug.
     in_argument = bug.failure.stage is Stage.ARGUMENT
-    oracles: list[Oracle] = [TorchOracle(plan.session.scratch)]
+    oracles: list[Oracle] = [torch]
     oracles += [ReleaseOracle(evaluator, against, in_argument)] if against else []
     reasons = ""
     for oracle in oracles:

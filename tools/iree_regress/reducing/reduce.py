@@ -12,9 +12,11 @@ from iree_regress.evaluation.plan import make_plan
 from iree_regress.evaluation.session import Session
 from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.failures.failure import Outcome
+from iree_regress.mlir.places import Place
 from iree_regress.reducing import preparation
 from iree_regress.reducing.bug import Bug, check_not_flaky, check_passes, find_bug, summary
 from iree_regress.reducing.evaluator import Evaluator
+from iree_regress.reducing.functions import ops_at_work
 from iree_regress.reducing.output import ON_THE_EMULATOR, OutputFiles, check_destination
 from iree_regress.reducing.passes import options, structure
 from iree_regress.reducing.passes.cuts import Cuts
@@ -49,6 +51,8 @@ class Reduction:
     stopped: str
     """`budget` or `interrupted`; empty if the search came to its end."""
     emulated: bool
+    places: tuple[Place, ...]
+    """Where in the input the ops that are left come from."""
 
 
 def reduce_repro(
@@ -98,6 +102,7 @@ def reduce_repro(
             time.monotonic() - started,
             stopped,
             run.output.emulated,
+            tuple(map(Place.of, ops_at_work(run.search.best.candidate.module))),
         )
 
 

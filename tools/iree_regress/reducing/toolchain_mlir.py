@@ -21,6 +21,7 @@ from iree_regress.toolchain.programs import Programs
 # The only passes between these two phases are those of the bindings.
 _NO_PASS = ("--compile-from=input", "--compile-to=abi", "--iree-native-bindings-support=false")
 _QUIET = ("--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false")
+_LOCATIONS = ("--mlir-print-debuginfo", "--mlir-print-local-scope")
 _SECONDS = 600
 
 
@@ -30,10 +31,10 @@ class Mlir:
     scratch: Path
 
     def read(self, path: Path) -> tuple[Op, Blobs]:
-        """Text or bytecode. Locations are left behind."""
+        """Text or bytecode. An op with no location of its own has its line in the file."""
         printed = Path(tempfile.mkdtemp(dir=self.scratch)) / "generic.mlir"
         path = _tidy(path, printed.parent)
-        finished = self._reprint(path, printed, "--mlir-print-op-generic")
+        finished = self._reprint(path, printed, "--mlir-print-op-generic", *_LOCATIONS)
         if not finished.ok:
             reason = next(iter(messages(finished.output)), "the parser crashed")
             raise Fault(f"only a program that parses and verifies can be reduced: {reason}")
@@ -45,13 +46,13 @@ class Mlir:
             raise Fault(f"cannot read the generic form of the program: {error}") from None
         if not source.is_bytecode(path):
             return module, read_blobs(path)
-        # iree-compile prints resources only from 3.12 on.
-        if (
-            "dense_resource<" in ops
-            and not read_blobs(printed)
-            and "iree-opt" in self.programs.paths
-        ):
+        if "dense_resource<" not in ops:
+            return module, {}
+        # iree-compile prints resources only from 3.12 on, and never in a local scope.
+        if "iree-opt" in self.programs.paths:
             process.run([self.programs.paths["iree-opt"], path, "-o", printed], timeout=_SECONDS)
+        else:
+            self._reprint(path, printed)
         return module, read_blobs(printed)
 
     def accepts(self, path: Path) -> bool:
@@ -86,7 +87,8 @@ class Mlir:
 def _tidy(path: Path, folder: Path) -> Path:
     if not source.scan(path).untidy:
         return path.absolute()
-    source.write_tidy_copy(path, copy := folder / "tidy.mlir")
+    (folder / "tidy").mkdir()
+    source.write_tidy_copy(path, copy := folder / "tidy" / path.name)
     return copy
 
 

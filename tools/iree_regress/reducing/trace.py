@@ -42,11 +42,11 @@ class Trace:
 
     def record(self, whole: Candidate) -> None:
         """Raises NoAnswer if the oracle cannot run the program, or contradicts its reference."""
-        entry = self._entry(whole)
+        entry = self.entry_of(whole)
         given = zip(entry.body.arguments, self.original.arguments, strict=False)
         self.known = {value.id: array for value, array in given} | _weights(whole, entry)
         whole = self.with_weights_as_arguments(whole)
-        entry = self._entry(whole)
+        entry = self.entry_of(whole)
         inner = [v for op in entry.body.ops if not is_empty(op) for v in op.results if _is_saved(v)]
         try:
             self._observe(whole, list(dict.fromkeys([*returned(entry), *inner])))
@@ -65,7 +65,7 @@ class Trace:
         return value.id in self.known
 
     def with_weights_as_arguments(self, candidate: Candidate) -> Candidate:
-        entry = self._entry(candidate)
+        entry = self.entry_of(candidate)
         weights = [op for op in entry.body.ops if _is_weight(op) and self.has(op.results[0])]
         arguments = [*entry.body.arguments, *(op.results[0] for op in weights)]
         ops = [op for op in entry.body.ops[:-1] if op not in weights]
@@ -77,7 +77,7 @@ class Trace:
 
     def expectation(self, candidate: Candidate, printed: PrintedCandidate) -> Expectation:
         """Raises NoAnswer for a candidate that may rest on something undefined."""
-        entry = self._entry(candidate)
+        entry = self.entry_of(candidate)
         arguments = self._arguments(entry)
         answer = self.oracle.run(printed, entry, arguments)
         results = tuple(array for array in answer.results if array is not None)
@@ -99,7 +99,7 @@ class Trace:
 
     def showing_all(self, candidate: Candidate) -> tuple[Candidate, list[int], CallValues]:
         """The program with every known value as a result, their ops, and what they should be."""
-        entry = self._entry(candidate)
+        entry = self.entry_of(candidate)
         shown = {v: op.id for op in entry.body.ops for v in op.results if self.has(v)}
         expected = tuple(self.known[value.id] for value in shown)
         values = CallValues(self._arguments(entry), expected, {}, self.tolerance, False)
@@ -128,7 +128,7 @@ class Trace:
                 raise NoAnswer("the edit made values that are not finite")
 
     def _observe(self, whole: Candidate, values: list[Value]) -> None:
-        showing = _returning(whole, self._entry(whole), values)
+        showing = _returning(whole, self.entry_of(whole), values)
         fillings = (False, True) if empties_read(showing.module) else (False,)
         answers = [
             self._run(replace(showing, module=poisoned(showing.module, f))) for f in fillings
@@ -140,10 +140,10 @@ class Trace:
     def _run(self, candidate: Candidate) -> Answer:
         if not (printed := self.evaluator.printed(candidate)):
             raise NoAnswer("the program does not verify with its inner values as results")
-        entry = self._entry(candidate)
+        entry = self.entry_of(candidate)
         return self.oracle.run(printed, entry, self._arguments(entry))
 
-    def _entry(self, candidate: Candidate) -> Op:
+    def entry_of(self, candidate: Candidate) -> Op:
         for function in entry_points(candidate.module):
             if function.symbol == self.entry_name:
                 return function

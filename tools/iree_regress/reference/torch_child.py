@@ -54,11 +54,10 @@ def outputs_of(
             path = reference.parent.resolve() / reference.name
             calls.append([str(path), str(output), packages, *jobs[reference]])
         Path(folder, "jobs.json").write_text(json.dumps([work, seed, is_wrapper, calls]))
-        search = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
         finished = process.run(
             [sys.executable, "-m", __name__, "jobs.json"],
             cwd=Path(folder),
-            env={"PYTHONPATH": os.pathsep.join(filter(None, search))},
+            env=child_environment(),
             timeout=seconds_each * len(jobs),
         )
 
@@ -70,6 +69,12 @@ def outputs_of(
             return Fault(f"{who} {how}\n{finished.last_lines()}".strip())
 
         yield {reference: collected(reference, output) for reference, output in outputs.items()}
+
+
+def child_environment() -> dict[str, str]:
+    """With which a child imports this very package."""
+    search = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
+    return {"PYTHONPATH": os.pathsep.join(filter(None, search))}
 
 
 @contextmanager
@@ -91,7 +96,9 @@ def load_reference(path: Path) -> dict[str, Any]:
 def _complaint(error: BaseException, path: Path, is_wrapper: bool) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     if is_wrapper:
-        own = [frame for frame in frames if frame.filename.startswith(str(path.parent / "Inputs"))]
+        model = path.parent / export_settings(path).get("SOURCE", "")
+        inputs = str(path.parent / "Inputs")
+        own = [f for f in frames if f.filename.startswith(inputs) or f.filename == str(model)]
         place = f"{Path(own[-1].filename).name}:{own[-1].lineno}: " if own else ""
         cause = " ".join(str(error).strip().splitlines()[:3])[:500]
         return f"{place}{type(error).__name__}: {cause}"

@@ -9,6 +9,7 @@ from iree_regress.records.status import Assessment, Status
 from iree_regress.running.runner import Run
 
 _CAUSE_LINES = 8
+_PLACES = 4
 
 
 def headline(row: Row) -> str:
@@ -36,6 +37,8 @@ def details(row: Row) -> list[str]:
     """The cause, the commands that show it, and what to do next."""
     result = row.result
     lines = [f"{row.label}: {row.reason}", *result.diagnosis.splitlines()[:_CAUSE_LINES]]
+    if places := result.failures[0].locations if result.failures else ():
+        lines.append(f"at: {', '.join(places[:_PLACES])}")
     if stack := result.failures[0].stack if result.failures else ():
         lines += ["stack:", *(f"  {frame}" for frame in stack)]
     if result.commands:

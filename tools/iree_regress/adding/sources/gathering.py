@@ -13,6 +13,7 @@ from iree_regress.adding.sources import archives
 from iree_regress.adding.sources.material import Material, ReportText, SourceFile, plain_text
 from iree_regress.failures.output import messages
 from iree_regress.mlir import source
+from iree_regress.reference.torch_child import child_environment
 from iree_regress.repro.directives import DIRECTIVE
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
@@ -144,10 +145,11 @@ def bytecode_to_text(file: SourceFile, output: Path, toolchains: Iterable[Toolch
 def onnx_to_text(file: SourceFile, output: Path) -> None:
     if not importlib.util.find_spec("onnx"):
         raise Fault(f"{file.origin} needs onnx: install it with `pip install 'iree-regress[onnx]'`")
-    importer = [sys.executable, "-m", "iree.compiler.tools.import_onnx"]
+    importer = [sys.executable, "-m", "iree_regress.frontends.onnx_import"]
     finished = process.run(
-        [*importer, file.path.absolute(), "-o", output],
+        [*importer, file.path.absolute(), output],
         cwd=output.parent,
+        env=child_environment(),
         timeout=_CONVERSION_SECONDS,
     )
     if not finished.ok:

@@ -31,6 +31,13 @@ class Cuts:
                         cut = frozenset(steps) - kept
                         yield Attempt(kept, partial(self._carve, candidate, function, kept, cut))
 
+    def upstream_of(self, candidate: Candidate, centre: int, radius: int) -> Candidate:
+        """Only this op of an entry point, and what it depends on within one of the _RADII."""
+        functions = entry_points(candidate.module)
+        function = next(f for f in functions if any(op.id == centre for op in f.body.ops))
+        kept = list(_circles(function.body.ops[:-1], centre))[2 * _RADII.index(radius)]
+        return self._carve(candidate, function, kept, frozenset(self._steps(function)) - kept)
+
     def halves(self, candidate: Candidate) -> Iterator[Attempt]:
         """Keep the first, the last or the middle half; failing that, three quarters."""
         for function in entry_points(candidate.module):

@@ -1,0 +1,1 @@
+"""`explain`: where a program goes wrong, whether the bug is known, and what gets around it."""
