@@ -14,10 +14,11 @@ from iree_regress.evaluation.session import Session
 from iree_regress.mlir import generic_form
 from iree_regress.mlir.dtypes import BY_ELEMENT
 from iree_regress.mlir.ir import Op, swap
+from iree_regress.mlir.places import Place
 from iree_regress.mlir.tensor_types import TensorType
 from iree_regress.reducing.candidate import Candidate
 from iree_regress.reducing.evaluator import Evaluator
-from iree_regress.reducing.functions import entry_points, rebuilt, returned
+from iree_regress.reducing.functions import entry_points, ops_at_work, rebuilt, returned
 from iree_regress.reducing.passes.structure import inline_calls
 from iree_regress.reducing.toolchain_mlir import Mlir
 from iree_regress.repro.conditions import Context
@@ -167,8 +168,8 @@ def noise_graph(dialect: Linalg, count: int, generator: random.Random) -> str:
     return values[-1]
 
 
-def wrapper(entry: Op, count: int, generator: random.Random) -> tuple[str, bool]:
-    """A @main that calls @buried, and whether it has the same results."""
+def wrapper(entry: Op, count: int, depth: int, generator: random.Random) -> tuple[str, bool]:
+    """A @main that calls @buried after `depth` ops, and whether it has the same results."""
     used = {op.name.partition(".")[0] for op in entry.walk()}
     dialect = Torch() if "torch" in used else StableHlo() if "stablehlo" in used else Linalg()
     inputs = [(f"%a{n}", value.type) for n, value in enumerate(entry.body.arguments)]
@@ -190,8 +191,8 @@ def wrapper(entry: Op, count: int, generator: random.Random) -> tuple[str, bool]
     def types(values: list[tuple[str, str]]) -> str:
         return ", ".join(type for _, type in values)
 
-    before = noise_graph(dialect, count // 2, generator)
-    after = noise_graph(dialect, count - count // 2, generator)
+    before = noise_graph(dialect, depth, generator)
+    after = noise_graph(dialect, count - depth, generator)
     passed = linked(inputs, before)
     assigned = f"{names(outputs)} = " if outputs else ""
     dialect.lines.append(
@@ -203,7 +204,9 @@ def wrapper(entry: Op, count: int, generator: random.Random) -> tuple[str, bool]
     same_results = results != outputs
     results += [] if same_results else [(after, dialect.noise)]
     parameters = ", ".join(f"{n}: {type}" for n, type in [*inputs, ("%noise", dialect.noise)])
-    lines = [f"func.func @main({parameters}) -> ({types(results)}) {{", *dialect.lines]
+    opset = ", ".join(f"{k} = {v}" for k, v in entry.entries.items() if k.startswith("torch.onnx"))
+    head = f"func.func @main({parameters}) -> ({types(results)}) attributes {{{opset}}} {{"
+    lines = [head, *dialect.lines]
     return "\n".join([*lines, f"return {names(results)} : {types(results)}", "}"]), same_results
 
 
@@ -219,7 +222,15 @@ def shuffled(function: Op, generator: random.Random) -> Op:
     return rebuilt(function, ops=ordered)
 
 
-def bury(repro: Repro, path: Path, toolchain: Toolchain, count: int = 300, seed: int = 0) -> None:
+def bury(
+    repro: Repro,
+    path: Path,
+    toolchain: Toolchain,
+    count: int = 300,
+    seed: int = 0,
+    depth: float = 0.5,
+) -> list[Place]:
+    """Gives the places of the repro's own ops in the new file."""
     generator, target = random.Random(seed), Target("cpu")
     header = Header.of(repro, Context(target, toolchain.version), ())
     header = header.without("RUN", "ENTRY", "REFERENCE", "INPUT")
@@ -231,7 +242,7 @@ def bury(repro: Repro, path: Path, toolchain: Toolchain, count: int = 300, seed:
             raise Fault(f"{repro.path}: only a repro with one public func.func can be buried")
         (entry,) = entries
         callee = entry.with_entry("sym_name", '"buried"').with_entry("sym_visibility", '"private"')
-        main, same_results = wrapper(entry, count, generator)
+        main, same_results = wrapper(entry, count, int(count * depth), generator)
         *lines, end = generic_form.text_of(swap(module, {entry.id: [callee]})).splitlines()
         (joined := session.scratch / "joined.mlir").write_text("\n".join([*lines, main, end]))
         whole = Candidate(evaluator.mlir.read(joined)[0], blobs, header)
@@ -239,11 +250,18 @@ def bury(repro: Repro, path: Path, toolchain: Toolchain, count: int = 300, seed:
         mixed = {f.id: [shuffled(f, generator)] for f in entry_points(whole.module)}
         if not (printed := evaluator.printed(replace(whole, module=swap(whole.module, mixed)))):
             raise Fault(f"{repro.path}: the buried program does not verify")
-    if repro.references and same_results:
-        path.with_suffix(".py").write_text(repro.references[0].read_text() + REFERENCE)
-    else:
-        header = header.without("BUG", where=lambda text: text.startswith("wrong"))
-    path.write_bytes(replace(printed, header=header).content(path.parent))
+        if repro.references and same_results:
+            path.with_suffix(".py").write_text(repro.references[0].read_text() + REFERENCE)
+        else:
+            header = header.without("BUG", where=lambda text: text.startswith("wrong"))
+        path.write_bytes(replace(printed, header=header).content(path.parent))
+        written = evaluator.mlir.read(path)[0]
+    pairs = zip(ops_at_work(swap(whole.module, mixed)), ops_at_work(written), strict=True)
+    return [Place.of(new) for old, new in pairs if _line(old) <= len(lines)]
+
+
+def _line(op: Op) -> int:
+    return int(Place.of(op).location.rpartition(":")[2] or 0)
 
 
 if __name__ == "__main__":

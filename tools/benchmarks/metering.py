@@ -72,6 +72,11 @@ def median_ratio(ours: Sequence[float], theirs: Sequence[float]) -> tuple[float,
     return median(ratios), f"{times}; rounds from {min(ratios):.2f} to {max(ratios):.2f}"
 
 
+def cpu_seconds() -> float:
+    """So far, of this process and the children that it has waited for."""
+    return sum(os.times()[:4])
+
+
 def print_row(*cells: object) -> None:
     print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
