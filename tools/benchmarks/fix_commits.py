@@ -58,20 +58,21 @@ class Project:
         return day.replace("-", "") <= CUT_ON.get(release.name, release.name).replace("-", "")
 
 
-def goes_away(record: Record, bad: Version, good: Version) -> bool:
+def goes_away_on(record: Record, bad: Version, good: Version) -> str:
+    """The first target on which it does."""
     for target in DEFAULT_TARGETS:
         found = {entry.version: entry.fingerprint for entry in record.variant(target)}
         before, after = found.get(bad), found.get(good)
         if before and after and before.reproduced and not same_bug(after, before):
-            return True
-    return False
+            return target
+    return ""
 
 
 def judge(fix: Fix, record: Record, projects: list[Project]) -> str:
     if fix.after >= RELEASES[-1]:
         return "not checked: no release has the fix yet"
     following = RELEASES[RELEASES.index(fix.after) + 1]
-    if not goes_away(record, fix.after, following):
+    if not goes_away_on(record, fix.after, following):
         return "outside: the record has no such boundary"
     for project in projects:
         if sha := project.commit_of(fix.change):

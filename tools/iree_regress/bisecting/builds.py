@@ -1,12 +1,14 @@
 """Probing a commit by building it with the user's command."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from iree_regress.bisecting.clone import CLEAN_ENVIRONMENT, Repository, update_submodules
 from iree_regress.bisecting.findings import Point
 from iree_regress.bisecting.prober import Prober
+from iree_regress.bisecting.suspects.stage import Suspects
 from iree_regress.bisecting.verdict import Verdict
 from iree_regress.system import process
 from iree_regress.system.faults import Fault
@@ -43,8 +45,14 @@ class Builder:
     """A build takes long, so each one is probed on every target, with its fresh runs."""
 
     def __init__(
-        self, prober: Prober, build: Build, clone: Repository, targets: Sequence[Target]
+        self,
+        prober: Prober,
+        build: Build,
+        clone: Repository,
+        targets: Sequence[Target],
+        suspects: Suspects,
     ) -> None:
+        self.suspects = suspects
         self.prober, self.build, self.clone, self.targets = prober, build, clone, list(targets)
         self.log = clone.folder.with_name("build.log")
         self._unbuilt: dict[str, _Unbuilt] = {}
@@ -55,8 +63,7 @@ class Builder:
 
         An `end` has to build, since nothing else shows that the command works.
         """
-        journal = self.prober.journal
-        recalled = journal.recall(self._key(sha, target, near))
+        recalled = self.prober.recall(self._key(sha, target, near))
         if recalled and (recalled.result or not end):
             return recalled
         toolchain = self._toolchain(sha, near)
@@ -67,11 +74,15 @@ class Builder:
                     f"{self.clone.folder}:\n{toolchain.details}"
                 )
             point = Point(sha, Verdict.UNTESTABLE, toolchain.reason, commit=sha)
-            journal.remember(self._key(sha, target, near), point)
+            self.prober.journal.remember(self._key(sha, target, near), point)
             return point
         points = {each: self._steady_point(sha, toolchain, each, near) for each in self.targets}
         if not (found := points[target]):
             raise Flaky
+        if end and not near:  # No wheel stands for this end.
+            with suppress(Fault):
+                for each in self.targets:
+                    self.suspects.trace(sha, toolchain, each)
         return found
 
     def _steady_point(

@@ -23,7 +23,7 @@ _ELSEWHERE = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 CLEAN_ENVIRONMENT = ("env", *(word for name in _ELSEWHERE for word in ("-u", name)))
 _GITLINK = "160000 commit "
 # A partial clone would fetch a commit that it is merely asked about.
-_OFFLINE = ("GIT_NO_LAZY_FETCH=1",)
+OFFLINE = ("GIT_NO_LAZY_FETCH=1",)
 # What a clone needs to fetch the objects that a partial clone lacks.
 _FETCH_SETTINGS = r"^(remote\..*\.(url|promisor|partialclonefilter)|(url|credential|http)\..*)$"
 
@@ -54,7 +54,7 @@ class Repository:
     def resolve(self, revision: str) -> str:
         """The commit's full name; empty if there is none."""
         options = ["--verify", "--quiet", "--end-of-options"]
-        finished, sha = self.attempt("rev-parse", *options, f"{revision}^{{commit}}", env=_OFFLINE)
+        finished, sha = self.attempt("rev-parse", *options, f"{revision}^{{commit}}", env=OFFLINE)
         return sha if finished.ok else ""
 
     def merge_base(self, first: str, second: str) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from iree_regress.bisecting.verdict import Verdict, asserts_for, reason, why_not_comparable
 from iree_regress.evaluation.result import Result
+from iree_regress.records.rows import Suspect
 from iree_regress.repro.repro import Repro
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
@@ -23,12 +24,14 @@ class Point:
     commit: str = ""
     toolchain: Toolchain | None = None
     """None for a build, which the next build replaces."""
+    figure: int | None = None
+    """Of the metric that is searched. The verdict then follows from it alone."""
 
     def beside(self, other: "Point") -> "Point":
         """Its verdict in the light of a bad one. It is not good unless it was executed alike, and
         it is bad if it asserts where that one fails."""
         mine, bad = self.result, other.result
-        if not mine or not bad or other.verdict is not Verdict.BAD:
+        if not mine or not bad or other.verdict is not Verdict.BAD or other.figure is not None:
             return self
         if self.verdict is Verdict.UNTESTABLE and asserts_for(mine, bad):
             return replace(self, verdict=Verdict.BAD, reason=reason(mine, Verdict.BAD))
@@ -57,6 +60,8 @@ class Change:
     """Why the range is not narrower."""
     on_main: bool = True
     """False where only a release branch is known to have it, so that no later stage applies."""
+    suspects: tuple[Suspect, ...] = ()
+    """Guesses, the likeliest first."""
 
     def limited(self, why: str) -> "Change":
         return replace(self, limits=(*self.limits, why))
@@ -68,6 +73,12 @@ class Change:
     @property
     def bad_side(self) -> Point:
         return self.after if self.after.verdict is Verdict.BAD else self.before
+
+    @property
+    def factor(self) -> float | None:
+        """The newer figure over the older; None where that is 0."""
+        before, after = self.before.figure, self.after.figure
+        return after / before if before and after is not None else None
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -104,6 +115,8 @@ class Bisection:
     repro: Repro
     command: str
     """The command that repeats it."""
+    metric: str = ""
+    """The one whose steps are looked for, in place of changes of the verdict."""
     probed: dict[Target, list[Point]] = field(default_factory=dict)
     """The first stage's points on each target, oldest first."""
     changes: list[Change] = field(default_factory=list)

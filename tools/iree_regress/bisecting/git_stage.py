@@ -1,5 +1,6 @@
 """The last stage with the user's builds: git's own bisect."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from iree_regress.bisecting.builds import Builder, Flaky, chip_used
@@ -11,6 +12,9 @@ from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.versions import Version
 
 _FLAKY = "The repro is flaky on a commit inside this range."
+# A right guess is proved in two builds, and a wrong one wastes at most two.
+_GUESSES = 3
+_TOO_FEW_TO_GUESS = 3
 
 
 def narrow_by_builds(builder: Builder, change: Change) -> Change:
@@ -34,7 +38,7 @@ def narrow_by_builds(builder: Builder, change: Change) -> Change:
                     f"Commits were not searched: {side.name} is {side.verdict}, but its build with "
                     f"this command is {built.verdict} ({built.reason})."
                 )
-        return search.between(*ends)
+        return search.between(*ends, builder.suspects.worth_building(change))
     except Flaky:
         return change.limited(_FLAKY)
 
@@ -48,13 +52,16 @@ def search_revisions(bisection: Bisection, builder: Builder, old: str, new: str)
             target = builder.targets[position] = chip_used(newest)
             search = CommitSearch(builder, target, None)
             oldest = search.probe_end(old)
-            ends = bisection.probed[target] = [oldest.beside(newest), newest.beside(oldest)]
+            ends = builder.prober.as_ends(oldest, newest)
+            bisection.probed[target] = list(ends)
             if {end.verdict for end in ends} == {Verdict.GOOD, Verdict.BAD}:
-                bisection.changes.append(search.between(*ends))
+                guesses = builder.suspects.worth_building(Change(target, *ends))
+                bisection.changes.append(search.between(*ends, guesses))
             else:
+                how = "a step apart" if bisection.metric else "one good and one bad"
                 bisection.notes.append(
-                    f"On {target} the ends are not one good and one bad, so the commits between "
-                    "them were not tried."
+                    f"On {target} the ends are not {how}, so the commits between them were not "
+                    "tried."
                 )
         except Flaky:
             continue
@@ -84,7 +91,8 @@ class CommitSearch:
         announce(f"Ends on {self.target}", point)
         return point
 
-    def between(self, old: Point, new: Point) -> Change:
+    def between(self, old: Point, new: Point, guesses: Sequence[str] = ()) -> Change:
+        """The first of the `guesses` are built first. They change the order, and not the proof."""
         self.points |= {old.commit: old, new.commit: new}
         self._bad = self._bad or (old if old.verdict is Verdict.BAD else new)
         base = self.clone.merge_base(old.commit, new.commit)
@@ -94,21 +102,21 @@ class CommitSearch:
                 f"known to be {old.verdict}, so the change may lie on either."
             )
             return replace(self._change(old, new, []), commits=(), doubts=(doubt,))
-        olds, last = self._bisect(self.points[base], new)
-        suspects = self.clone.commits(last.commit, *(f"^{sha}" for sha in olds))
-        untestable = [self.points[commit.sha] for commit in suspects[:-1]]
+        olds, last = self._bisect(self.points[base], new, guesses[:_GUESSES])
+        remaining = self.clone.commits(last.commit, *(f"^{sha}" for sha in olds))
+        untestable = [self.points[commit.sha] for commit in remaining[:-1]]
         # Where branches merge, git infers verdicts from descendants; a bug may have come and gone.
-        parents = self.clone.git("rev-parse", f"{suspects[0].sha}^@").split()
+        parents = self.clone.git("rev-parse", f"{remaining[0].sha}^@").split()
         if not parents or any(self.probe(sha).verdict is not old.verdict for sha in parents):
             doubt = (
-                f"Branches merge in this range, and not every parent of {suspects[0].sha} is "
+                f"Branches merge in this range, and not every parent of {remaining[0].sha} is "
                 f"{old.verdict}, so the change may lie before it."
             )
             return replace(self._change(self.points[base], last, untestable), doubts=(doubt,))
         change = self._change(self.points[parents[0]], last, untestable)
-        return change if untestable else replace(change, commits=tuple(suspects))
+        return change if untestable else replace(change, commits=tuple(remaining))
 
-    def _bisect(self, old: Point, new: Point) -> tuple[list[str], Point]:
+    def _bisect(self, old: Point, new: Point, guesses: Sequence[str]) -> tuple[list[str], Point]:
         """The commits found to be like `old`, and the earliest that is like `new`."""
         olds = [old.commit]
         self.clone.attempt("bisect", "reset")
@@ -119,11 +127,12 @@ class CommitSearch:
         marked = {new.commit}
 
         def untried() -> set[str]:
-            suspects = self.clone.commits(new.commit, *(f"^{sha}" for sha in olds))
-            return {commit.sha for commit in suspects} - marked
+            remaining = self.clone.commits(new.commit, *(f"^{sha}" for sha in olds))
+            return {commit.sha for commit in remaining} - marked
 
         while left := untried():
-            if (sha := self.clone.resolve("BISECT_HEAD")) not in left:
+            sha = self._guess(guesses, new, left) or self.clone.resolve("BISECT_HEAD")
+            if sha not in left:
                 raise Fault(f"git bisect does not go on in {self.clone.folder}")
             point = self.probe(sha)
             marked.add(sha)
@@ -135,6 +144,15 @@ class CommitSearch:
                 new = point
             announce(f"Commits on {self.target}", point, len(untried()).bit_length())
         return olds, new
+
+    def _guess(self, guesses: Sequence[str], new: Point, left: set[str]) -> str:
+        """The likeliest suspect that is not cleared yet, or its parent once it shows the change."""
+        for sha in guesses:
+            if sha == new.commit and (parent := self.clone.resolve(f"{sha}^")) in left:
+                return parent
+            if sha in left and len(left) > _TOO_FEW_TO_GUESS:
+                return sha
+        return ""
 
     def _change(self, before: Point, after: Point, untestable: list[Point]) -> Change:
         change = self.builder.prober.change(self.target, before, after, untestable)

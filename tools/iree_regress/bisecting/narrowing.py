@@ -64,7 +64,8 @@ def narrowed(
 def announce(stage: str, point: Point, steps_left: int | None = None) -> None:
     why = f" ({point.reason})" if point.verdict is Verdict.UNTESTABLE else ""
     left = "" if steps_left is None else f"; steps left: {'about ' * (steps_left > 1)}{steps_left}"
-    notice(f"{stage}: {point.name} is {point.verdict}{why}{left}")
+    state = f"is {point.verdict}{why}" if point.figure is None else f"has {point.reason}"
+    notice(f"{stage}: {point.name} {state}{left}")
 
 
 def _reason_to_stop(prober: Prober, probed: Sequence[Point], stage: str) -> str:

@@ -59,6 +59,7 @@ class Prober:
             (self.flags, session.filecheck.identity, sorted(session.features), session.devices),
             {family: like.fingerprint.bug for family, like in likes.items()},
             known and known.fingerprint.bug,
+            session.counts_dispatches,
         )
         self.journal = Journal(search, resume=session.use_cache and not reads.unknown)
         self._deadline = None if seconds is None else time.monotonic() + seconds
@@ -72,7 +73,7 @@ class Prober:
         if not toolchain.identity:
             return self.measure(toolchain, target)
         key = (toolchain.identity, target)
-        if recalled := self.journal.recall(key):
+        if recalled := self.recall(key):
             return replace(recalled, toolchain=toolchain)
         point = self.measure(toolchain, target)
         self.journal.remember(key, point)
@@ -80,8 +81,30 @@ class Prober:
 
     def measure(self, toolchain: Toolchain, target: Target, *, fresh: bool = False) -> Point:
         result = evaluate(self.repro, target, toolchain, self.flags, self.session, fresh=fresh)
-        verdict = verdict_of(result, self.likes.get(target.family), self.known)
-        return Point(result.iree, verdict, reason(result, verdict), result, toolchain=toolchain)
+        return self.judged(Point(result.iree, Verdict.UNTESTABLE, "", result, toolchain=toolchain))
+
+    def recall(self, key: object) -> Point | None:
+        point = self.journal.recall(key)
+        return point and self.judged(point)
+
+    def judged(self, point: Point) -> Point:
+        """With the verdict that its result deserves."""
+        if not (result := point.result):
+            return point
+        like = self.likes.get(result.target.partition(":")[0])
+        verdict = verdict_of(result, like, self.known)
+        return replace(point, verdict=verdict, reason=reason(result, verdict))
+
+    def agree(self, one: Point, other: Point) -> bool:
+        """Of two runs on one toolchain."""
+        return one.verdict is other.verdict
+
+    def as_ends(self, before: Point, after: Point) -> tuple[Point, Point]:
+        """The two ends of a range that is narrowed next, each in the light of the other."""
+        return before.beside(after), after.beside(before)
+
+    def turn_to(self, change: Change) -> None:
+        """It is narrowed next. The bug that is looked for is the same in every change."""
 
     def is_steady(self, point: Point, target: Target) -> bool:
         """Whether fresh runs give its verdict again. If not, it is noted as flaky."""
@@ -89,11 +112,11 @@ class Prober:
         runs = self._runs.setdefault((point.name, point.toolchain.spec, target), [point])
         has_flaked = any(flake.target == str(target) for flake in self.flaky)
         wanted = FRESH_RUNS_ONCE_FLAKY if has_flaked else FRESH_RUNS
-        while runs[-1].verdict is point.verdict and len(runs) <= wanted:
+        while self.agree(runs[-1], point) and len(runs) <= wanted:
             runs.append(self.measure(point.toolchain, target, fresh=True))
-            if runs[-1].verdict is not point.verdict:
+            if not self.agree(runs[-1], point):
                 self.flaky.append(Flake(str(target), tuple(runs)))
-        return all(run.verdict is point.verdict for run in runs)
+        return all(self.agree(run, point) for run in runs)
 
     def confirmed(
         self, target: Target, before: Point, after: Point, untestable: Sequence[Point]
@@ -120,14 +143,14 @@ class Prober:
             )
         return Change(target, before, after, tuple(untestable), doubts=tuple(doubts))
 
-    def recipe(self, target: Target, version: Version) -> Recipe:
+    def recipe_at(self, point: Point, target: Target) -> Recipe:
+        assert point.result
+        version = point.toolchain.version if point.toolchain else Version.of(point.result.iree)
         return recipe_for(self.repro, Context(target, version, self.session.features))
 
     def _test_at(self, point: Point, target: Target, with_checks: bool) -> object:
         """The directives that may decide the verdict there."""
-        assert point.result
-        version = point.toolchain.version if point.toolchain else Version.of(point.result.iree)
-        recipe = self.recipe(target, version)
+        recipe = self.recipe_at(point, target)
         if not with_checks:
             recipe = replace(recipe, runs={}, limits=())
         return replace(recipe, bugs={}, xfail=False)

@@ -26,16 +26,7 @@ def sweep(
     targets: Sequence[Target],
     workers: int,
 ) -> None:
-    jobs = list(itertools.product(line, targets))
-    notice(f"Sweeping {len(line)} versions on {' and '.join(map(str, targets))}")
-    points = {}
-    with (
-        progress("Releases", len(jobs)) as step,
-        in_parallel(lambda job: prober.probe(*job), jobs, workers) as finished,
-    ):
-        for job, point in finished:
-            points[job] = point
-            step()
+    points = probe_all(prober, line, targets, workers)
     found: Found = []
     for target in targets:
         probed = bisection.probed[target] = _comparable([points[t, target] for t in line])
@@ -50,6 +41,22 @@ def sweep(
             if change := prober.confirmed(target, before, after, untestable):
                 found.append((bracket.after, change))
     _keep(bisection, prober, found)
+
+
+def probe_all(
+    prober: Prober, line: Sequence[Toolchain], targets: Sequence[Target], workers: int
+) -> dict[tuple[Toolchain, Target], Point]:
+    jobs = list(itertools.product(line, targets))
+    notice(f"Sweeping {len(line)} versions on {' and '.join(map(str, targets))}")
+    points = {}
+    with (
+        progress("Releases", len(jobs)) as step,
+        in_parallel(lambda job: prober.probe(*job), jobs, workers) as finished,
+    ):
+        for job, point in finished:
+            points[job] = point
+            step()
+    return points
 
 
 def _comparable(line: Sequence[Point]) -> list[Point]:
@@ -124,10 +131,10 @@ def _search_on(
 
 def _keep(bisection: Bisection, prober: Prober, found: Found) -> None:
     found.sort(key=lambda pair: pair[0])
-    bisection.changes += [_with_branch_in_mind(prober, change) for _, change in found]
+    bisection.changes += [with_branch_in_mind(prober, change) for _, change in found]
 
 
-def _with_branch_in_mind(prober: Prober, change: Change) -> Change:
+def with_branch_in_mind(prober: Prober, change: Change) -> Change:
     """What only a patch release has was not undone by any commit of the main branch."""
     before, after = change.before.toolchain, change.after.toolchain
     assert before and after

@@ -6,8 +6,12 @@ import shlex
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import msgspec
+
 from iree_regress.bisecting.findings import REPOSITORY, Bisection, Change, Point
+from iree_regress.bisecting.suspects.table import suspect_blocks
 from iree_regress.bisecting.verdict import Verdict
+from iree_regress.evaluation.limits import INSTRUCTIONS
 from iree_regress.evaluation.result import Result
 from iree_regress.repro.repro import Repro
 from iree_regress.reproducer.commands import export_command, portable_commands, portable_stack
@@ -19,13 +23,16 @@ from iree_regress.toolchain.targets import Target
 FORMAT = 1
 _DIAGNOSIS_LINES = 15
 _VERDICT_HEADS = ("Target", "Versions tried", "Verdict", "Why")
+_FIGURE_HEADS = ("Target", "Versions tried", "Figure")
+_SUSPECTS_SHOWN = 5
 
 
 def to_json(bisection: Bisection) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "repro": bisection.repro.id,
-        "changes": list(map(_change_to_json, bisection.changes)),
+        **({"metric": bisection.metric} if bisection.metric else {}),
+        "changes": [_change_to_json(change, bisection.metric) for change in bisection.changes],
         "flaky": [
             {"target": f.target, "iree": f.name, "verdicts": [run.verdict for run in f.runs]}
             for f in bisection.flaky
@@ -36,6 +43,7 @@ def to_json(bisection: Bisection) -> dict[str, Any]:
                 "iree": point.name,
                 "verdict": point.verdict,
                 "ran_on": _ran_on(point),
+                **({"figure": point.figure} if bisection.metric else {}),
             }
             for target, points in bisection.probed.items()
             for point in points
@@ -46,11 +54,12 @@ def to_json(bisection: Bisection) -> dict[str, Any]:
 
 
 def summary(bisection: Bisection) -> str:
-    parts = [_headline(change) for change in bisection.changes]
+    parts = [_headline(change, bisection.metric) for change in bisection.changes]
     parts += [f"flaky on {flake.target} with {_short(flake.name)}" for flake in bisection.flaky]
     points = itertools.chain(*bisection.probed.values())
     testable = any(point.verdict is not Verdict.UNTESTABLE for point in points)
-    return "; ".join(parts) or ("no change found" if testable else "nothing was testable")
+    none = f"no step of {bisection.metric} found" if bisection.metric else "no change found"
+    return "; ".join(parts) or (none if testable else "nothing was testable")
 
 
 def markdown(bisection: Bisection) -> str:
@@ -65,8 +74,10 @@ def markdown(bisection: Bisection) -> str:
     elif not bisection.changes and bisection.finished:
         blocks.append(f"**{summary(bisection).capitalize()}.**")
     for change in bisection.changes:
-        blocks += _change(change, repro)
-    if bisection.probed:
+        blocks += _change(change, repro, bisection.metric)
+    if bisection.probed and bisection.metric:
+        blocks += ["### Figures", table(_FIGURE_HEADS, _figure_rows(bisection))]
+    elif bisection.probed:
         blocks += ["### Verdicts", table(_VERDICT_HEADS, _verdict_rows(bisection))]
     if notes := [*bisection.notes, *_hints(bisection)]:
         blocks.append(bullets(map(text, notes)))
@@ -74,7 +85,12 @@ def markdown(bisection: Bisection) -> str:
     return without_secrets("\n\n".join(blocks))
 
 
-def _change_to_json(change: Change) -> dict[str, Any]:
+def _change_to_json(change: Change, metric: str) -> dict[str, Any]:
+    step = {
+        "factor": change.factor,
+        "before_figure": change.before.figure,
+        "after_figure": change.after.figure,
+    }
     return {
         "target": str(change.target),
         "before": change.before.name,
@@ -87,21 +103,28 @@ def _change_to_json(change: Change) -> dict[str, Any]:
         "after_ran_on": _ran_on(change.after),
         "compare": change.compare_url,
         "culprit": change.culprit,
+        "suspects": msgspec.to_builtins(change.suspects),
         "notes": list(map(without_secrets, change.notes)),
+        **(step if metric else {}),
     }
 
 
-def _headline(change: Change) -> str:
-    bad = change.bad_side.result
-    where = " (emulator)" if bad and bad.emulated and bad.outcome.needs_device else ""
+def _headline(change: Change, metric: str) -> str:
+    bad, what = change.bad_side.result, change.kind
+    emulated = bad and bad.emulated and bad.fingerprint.needs_device
+    if metric:
+        figures = f"from {change.before.figure:,} to {change.after.figure:,}"
+        what = f"{metric} {'grew' if change.kind == 'broke' else 'fell'} {figures}"
+        emulated = metric == INSTRUCTIONS
+    where = " (emulator)" if emulated else ""
     if change.culprit:
-        return f"{change.kind} on {change.target}{where} in {_short(change.culprit)}"
+        return f"{what} on {change.target}{where} in {_short(change.culprit)}"
     sides = f"{_short(change.before.name)} and {_short(change.after.name)}"
-    return f"{change.kind} on {change.target}{where} between {sides}"
+    return f"{what} on {change.target}{where} between {sides}"
 
 
-def _change(change: Change, repro: Repro) -> Iterator[str]:
-    headline = text(_headline(change))
+def _change(change: Change, repro: Repro, metric: str) -> Iterator[str]:
+    headline = text(_headline(change, metric))
     yield f"### {headline[0].upper()}{headline[1:]}"
     lines = [_side("Last", change.before), _side("First", change.after)]
     if change.compare_url:
@@ -115,7 +138,8 @@ def _change(change: Change, repro: Repro) -> Iterator[str]:
     if change.commits:
         yield "The commit:" if change.culprit else "The commits in the range:"
         yield bullets(capped([f"{_link(c.sha)} {code(c.title)}" for c in change.commits]))
-    if result := change.bad_side.result:
+    yield from suspect_blocks(change.suspects[:_SUSPECTS_SHOWN])
+    if not metric and (result := change.bad_side.result):
         yield f"On {code(_short(change.bad_side.name))} the outcome is `{result.outcome}`:"
         yield block(result.diagnosis.splitlines()[:_DIAGNOSIS_LINES])
         yield from _evidence(result, change.bad_side, repro)
@@ -147,7 +171,7 @@ def _flaky(bisection: Bisection) -> Iterator[str]:
     yield "Runs of one version disagree, so no change is reported next to it:"
     yield "\n".join(
         f"- {code(_short(flake.name))} on {flake.target}: "
-        + ", then ".join(run.verdict for run in flake.runs)
+        + ", then ".join(run.reason if bisection.metric else run.verdict for run in flake.runs)
         for flake in bisection.flaky
     )
 
@@ -160,9 +184,18 @@ def _verdict_rows(bisection: Bisection) -> Iterator[list[str]]:
     for target, points in bisection.probed.items():
         for _, group in itertools.groupby(points, sameness):
             run = list(group)
-            names = " to ".join(dict.fromkeys(code(_short(p.name)) for p in (run[0], run[-1])))
-            count = f" ({len(run)})" if len(run) > 1 else ""
-            yield [str(target), names + count, run[-1].verdict, code(run[-1].reason)]
+            yield [str(target), _span(run), run[-1].verdict, code(run[-1].reason)]
+
+
+def _figure_rows(bisection: Bisection) -> Iterator[list[str]]:
+    for target, points in bisection.probed.items():
+        for reason, group in itertools.groupby(points, lambda point: point.reason):
+            yield [str(target), _span(list(group)), code(reason)]
+
+
+def _span(run: Sequence[Point]) -> str:
+    names = " to ".join(dict.fromkeys(code(_short(p.name)) for p in (run[0], run[-1])))
+    return names + (f" ({len(run)})" if len(run) > 1 else "")
 
 
 def _ran_on(point: Point) -> str:
@@ -179,7 +212,7 @@ def _link(sha: str) -> str:
 
 def _hints(bisection: Bisection) -> Iterator[str]:
     """What the verdicts suggest trying next."""
-    for target, points in bisection.probed.items():
+    for target, points in () if bisection.metric else bisection.probed.items():
         yield from _hints_on(bisection, target, points)
 
 

@@ -97,6 +97,12 @@ def revision_ends(
     return _commit(repository, "--old", old), _commit(repository, "--new", new or "HEAD")
 
 
+def check_no_revision(repository: Repository, *ends: str | None) -> None:
+    for end in filter(None, ends):
+        if _is_revision(repository, end) and repository.resolve(end):
+            raise Fault(f"{end} is a git revision, which needs --build; or name a version")
+
+
 def _is_revision(repository: Repository, end: str) -> bool:
     """Also one that the repository lacks, so that the error is about that."""
     if Version.of(end).published or end in _NAMED:

@@ -20,7 +20,7 @@ def verdict_of(result: Result, like: Result | None = None, known: Result | None 
     `like` is an example of that one, and `known` of a failure that counts as good.
     """
     if result.outcome is Outcome.PASS:
-        unseen = like.outcome.needs_device and result.not_run if like else result.needs_device
+        unseen = like.fingerprint.needs_device and result.not_run if like else result.needs_device
         return Verdict.UNTESTABLE if unseen else Verdict.GOOD
     if (
         known
@@ -39,7 +39,7 @@ def asserts_for(result: Result, bad: Result) -> bool:
 
 def why_not_comparable(good: Result, bad: Result) -> str:
     """A failure at run time is a change of IREE's only from a run on the same executor."""
-    if not bad.outcome.needs_device:
+    if not bad.fingerprint.needs_device:
         return ""
     if good.not_run:
         return _needs_a_run(good)

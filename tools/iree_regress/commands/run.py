@@ -46,6 +46,11 @@ _COLOURS = {Status.OK: "green", Status.KNOWN: "yellow", Status.SKIPPED: "cyan"}
     metavar="SECONDS",
     help="Bisect the findings for this long. Default: the suite's, else 0.",
 )
+@click.option(
+    "--repo",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A clone of IREE, in which triage ranks the suspects of each finding.",
+)
 @options.baseline
 @click.option(
     "--live-torch/--no-live-torch",

@@ -87,7 +87,7 @@ def _symbolized_stack(work: Workspace, argv: list[str]) -> tuple[str, ...]:
 def phases_read(work: Workspace) -> set[str]:
     names = _substitutions(work.recipe.runs.values())
     phases = {name[4:-1] for name in names if name.startswith("{ir:")}
-    if any(limit.metric == "dispatches" for limit in work.recipe.limits):
+    if work.recipe.has_limit("dispatches") or work.session.counts_dispatches:
         phases.add("flow")
     if work.target.shared_memory:
         phases.add("executable-targets")

@@ -66,6 +66,7 @@ def _recalled_or_observed(plan: Plan, fresh: bool) -> Observation:
         cache.package_digest(),
         (cache.repro_state(plan.repro), sys.executable),
         (plan.requested, plan.target, plan.flags, plan.toolchain.identity),
+        session.counts_dispatches,
         executor.reason if isinstance(executor, NotRun) else executor.identity,
         (session.filecheck.identity if plan.recipe.runs else "", sorted(session.features)),
         torch_version() if plan.recipe.reference else "",

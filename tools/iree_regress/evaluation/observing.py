@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from iree_regress.evaluation.command_reads import command_reads, linked_objects
 from iree_regress.evaluation.compile import compile_program
-from iree_regress.evaluation.limits import check_limits
+from iree_regress.evaluation.limits import check_instructions, check_limits
 from iree_regress.evaluation.observation import Observation
 from iree_regress.evaluation.plan import Plan
 from iree_regress.evaluation.program_input import produce_input, why_not_installable
@@ -101,6 +101,8 @@ def take_steps(
         from iree_regress.evaluation.comparing import load_module, run_and_compare
 
         seen = run_and_compare(work, executor, values) if values else load_module(work, executor)
+    if not stopped:
+        failures += check_instructions(work, executor, values, seen)
     return replace(
         seen,
         failures=(*failures, *seen.failures),

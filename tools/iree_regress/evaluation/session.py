@@ -24,6 +24,8 @@ class Session(SharedState):
         self.devices = devices or DeviceChoice.parse()
         self.use_cache = use_cache
         self.keep_failures = keep_failures
+        self.counts_dispatches = False
+        """Even with no LIMIT on them. That takes a dump of the IR."""
         self.reads: dict[Path, Reads] = {}
         """By repro: each file as its evaluations first read it."""
         self._reads_lock = threading.Lock()

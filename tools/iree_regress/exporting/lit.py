@@ -127,6 +127,10 @@ class LitTest:
         if (most := budgets.pop("dispatches", None)) is not None:
             count = f"awk '/flow[.]dispatch [@{{]/ {{ n++ }} END {{ exit n > {most} }}'"
             self.lines.append(f"{self.compile('--compile-to=flow')} | {count}")
+        if (most := budgets.pop("module-size", None)) is not None:
+            self.lines.append(f"{self.compile('')} | wc -c | awk '{{ exit $1 > {most} }}'")
+        if "instructions" in budgets:
+            raise Unportable("only the emulator counts instructions")
         if budgets and plan.target.family != "rocm":
             raise Unportable(f"FileCheck cannot measure {min(budgets)} on {plan.target.family}")
         for metric, budget in budgets.items():

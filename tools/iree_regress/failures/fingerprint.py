@@ -71,6 +71,11 @@ class Fingerprint:
             return None
         return self.outcome, self.signature, self.failing_pass, self.assertion
 
+    @property
+    def needs_device(self) -> bool:
+        """It shows only in a run."""
+        return self.outcome.needs_device or self.failing == ("instructions",)
+
     def fails_no_more_than(self, other: "Fingerprint") -> bool:
         return set(self.failing) <= set(other.failing)
 
@@ -131,13 +136,13 @@ def _site(failure: Failure) -> Hashable:
 
 
 def same_pass(one: str, other: str) -> bool:
-    """Under any of its names: `FooPass`, `FooBase` and `iree-codegen-foo` are one pass."""
+    return pass_stem(one) == pass_stem(other)
 
-    def stem(name: str) -> str:
-        name = re.sub(r"^iree-[a-z]+-", "", name)
-        return re.sub(r"^iree|(pass|base)+$", "", re.sub(r"[\W_]", "", name.lower()))
 
-    return stem(one) == stem(other)
+def pass_stem(name: str) -> str:
+    """The same for all its names: `FooPass`, `FooBase` and `iree-codegen-foo` are one pass."""
+    name = re.sub(r"^iree-[a-z]+-", "", name)
+    return re.sub(r"^iree|(pass|base)+$", "", re.sub(r"[\W_]", "", name.lower()))
 
 
 def _asserts_for(aborted: Fingerprint, other: Fingerprint) -> bool:

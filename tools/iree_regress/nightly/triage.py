@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from iree_regress.bisecting.clone import Repository
 from iree_regress.bisecting.findings import Bisection
 from iree_regress.evaluation.evaluate import evaluate
 from iree_regress.evaluation.session import Session
@@ -19,10 +20,16 @@ from iree_regress.toolchain.toolchain import Toolchain
 from iree_regress.toolchain.versions import Version
 
 _BISECTED = (Status.REGRESSED, Status.CHANGED, Status.FIXED)
+_SUSPECTS = 3
 
 
 def triage(
-    run: Run, rows: Mapping[Job, Row], baseline: Baseline, session: Session, seconds: float
+    run: Run,
+    rows: Mapping[Job, Row],
+    baseline: Baseline,
+    session: Session,
+    seconds: float,
+    repository: Repository | None = None,
 ) -> Iterator[tuple[Job, Row]]:
     """Each finding that still lacks a settled boundary, with what the search gave."""
     deadline = time.monotonic() + seconds
@@ -35,7 +42,7 @@ def triage(
             boundary = Boundary(notes=(f"not bisected: the {seconds:g} s for triage were spent",))
         else:
             notice(f"Bisecting {job} from {old}")
-            boundary = _search(job, row, Toolchain.release(old), session, deadline)
+            boundary = _search(job, row, Toolchain.release(old), session, deadline, repository)
         # A search that found nothing tonight must not displace a wide range from before.
         yield job, row if row.boundary and not boundary.before else replace(row, boundary=boundary)
 
@@ -77,7 +84,14 @@ def _why_no_start(row: Row, assessment: Assessment) -> str:
     )
 
 
-def _search(job: Job, row: Row, old: Toolchain, session: Session, deadline: float) -> Boundary:
+def _search(
+    job: Job,
+    row: Row,
+    old: Toolchain,
+    session: Session,
+    deadline: float,
+    repository: Repository | None,
+) -> Boundary:
     from iree_regress.bisecting.stages import find_boundary
 
     try:
@@ -96,6 +110,7 @@ def _search(job: Job, row: Row, old: Toolchain, session: Session, deadline: floa
             seconds=max(deadline - time.monotonic(), 0),
             like=failure if failure.outcome.is_failure else None,
             known=known,
+            repository=repository,
         )
     except (Fault, OSError) as fault:
         return Boundary(notes=(f"not bisected: {fault}",))
@@ -112,6 +127,7 @@ def _search(job: Job, row: Row, old: Toolchain, session: Session, deadline: floa
         tuple(point.name for point in change.untestable),
         (*change.notes, *bisection.notes),
         settled=time.monotonic() < deadline,
+        suspects=change.suspects[:_SUSPECTS],
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from iree_regress.bisecting.clone import open_repository
 from iree_regress.evaluation.session import Session
 from iree_regress.execution.device_choice import DeviceChoice
 from iree_regress.nightly.issues import export_findings
@@ -44,6 +45,7 @@ class RunOptions:
     junit_file: Path | None = None
     shard: Shard | None = None
     triage_seconds: float | None = None
+    repo: Path | None = None
     baselines: Sequence[Path] = ()
     live_torch: bool | None = None
     issues_folder: Path | None = None
@@ -63,6 +65,7 @@ def perform_run(options: RunOptions, on_row: Callable[[Row], None] = lambda _: N
     try:
         baseline_files = read_baseline_files(options.baselines)
         _mark_as_interrupted(options)
+        repository = open_repository(options.repo) if options.repo else None
         suite = load_suite(options.suite_name) if options.suite_name else Suite()
         chosen = options.paths, options.targets, options.iree, options.flags
         lanes = resolve_lanes(suite, [lane.overridden(*chosen) for lane in suite.lanes])
@@ -97,7 +100,7 @@ def perform_run(options: RunOptions, on_row: Callable[[Row], None] = lambda _: N
             if with_torch and not run.interrupted:
                 departures = _compare_with_torch(run, live_torch.repros_to_check(whole, share))
             if seconds and not run.interrupted:
-                for job, row in triage(run, rows, baseline, session, seconds):
+                for job, row in triage(run, rows, baseline, session, seconds, repository):
                     rows[job] = row
         except KeyboardInterrupt:
             run.interrupted = True

@@ -111,7 +111,7 @@ def _began_to_fail(row: Row, earlier: Row) -> bool:
 
 def _as_finding(row: Row, earlier: Row) -> Row:
     now, then = row.result, earlier.result
-    first = now.outcome.needs_device and bool(then.not_run or then.emulated != now.emulated)
+    first = now.fingerprint.needs_device and bool(then.not_run or then.emulated != now.emulated)
     if row.status is Status.REGRESSED and not row.unrecorded:
         return row if first or earlier.digest != row.digest else _with_pass_on(row, then.iree)
     if first:

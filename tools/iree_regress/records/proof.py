@@ -91,7 +91,9 @@ def _ends_with_the_bug(entries: list[Entry]) -> bool:
 
 
 def _could_show(later: Entry, bad: Entry) -> bool:
-    return later.ran or not bad.ran or not bad.outcome.needs_device or _is_refused_cleanly(later)
+    return (
+        later.ran or not bad.ran or not bad.fingerprint.needs_device or _is_refused_cleanly(later)
+    )
 
 
 def _is_refused_cleanly(entry: Entry) -> bool:

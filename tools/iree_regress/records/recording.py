@@ -44,7 +44,7 @@ def hidden_regressions(record: Record, results: Sequence[Result]) -> list[Result
             continue
         entries, _ = entries_for(record, new.target, new.flags)
         supported = [entry for entry in entries if entry.outcome is not Outcome.UNSUPPORTED]
-        if new.outcome.needs_device:  # A module that was never run has not passed its run.
+        if new.fingerprint.needs_device:  # A module that was never run has not passed its run.
             supported = [entry for entry in supported if not entry.not_run]
         passes = [entry for entry in supported if entry.outcome is Outcome.PASS]
         if not passes or new.outcome is Outcome.PASS or result.skip:

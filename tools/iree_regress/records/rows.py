@@ -10,6 +10,21 @@ from iree_regress.records.status import Status, label_of
 
 RowKey = tuple[str, str, tuple[str, ...]]
 """A repro, a target as requested, and the extra flags."""
+GUESSES = "These suspects are guesses, the likeliest first. No test has shown one to be the cause."
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A commit that may have made a change. It is a guess: nothing was built to test it."""
+
+    commit: str
+    subject: str
+    why: str
+    owners: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        owners = f" (owners: {' '.join(self.owners)})" if self.owners else ""
+        return f"{self.commit[:12]} {self.subject}{owners}"
 
 
 @dataclass(frozen=True)
@@ -24,6 +39,7 @@ class Boundary:
     notes: tuple[str, ...] = ()
     settled: bool = False
     """More time would not narrow it, so later nights keep it."""
+    suspects: tuple[Suspect, ...] = ()
 
     def __str__(self) -> str:
         if not self.before:
@@ -35,7 +51,8 @@ class Boundary:
 
     @property
     def lines(self) -> list[str]:
-        return list(dict.fromkeys([str(self), *self.notes]))
+        guesses = (f"suspect (a guess): {suspect}" for suspect in self.suspects)
+        return list(dict.fromkeys([str(self), *self.notes, *guesses]))
 
 
 @dataclass(frozen=True)

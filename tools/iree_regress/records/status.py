@@ -73,7 +73,7 @@ def pending_fix(result: Result, record: Record) -> Fix | None:
         entry
         for entry in entries_for(record, result.requested, result.flags)[0]
         if entry.outcome is not Outcome.UNSUPPORTED
-        and not (entry.not_run and result.outcome.needs_device)
+        and not (entry.not_run and result.fingerprint.needs_device)
     ]
     if version.published and any(entry.version == version for entry in entries):
         return None
@@ -179,7 +179,7 @@ def _assess_pass(result: Result, near: Sequence[Entry], borrowed: bool) -> Asses
 
 def _why_unseen(result: Result, failures: Sequence[Entry], *, has_record: bool) -> str:
     """Why this pass does not show that the bug is gone."""
-    at_run_time = bool(failures) and all(entry.outcome.needs_device for entry in failures)
+    at_run_time = bool(failures) and all(entry.fingerprint.needs_device for entry in failures)
     if (result.not_run and at_run_time) or (result.needs_device and not has_record):
         return f"the bug needs a run, and there is {result.not_run}"
     if not at_run_time or any(entry.emulated == result.emulated for entry in failures):

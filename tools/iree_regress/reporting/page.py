@@ -8,6 +8,7 @@ from pathlib import Path
 import jinja2
 
 from iree_regress.records.proof import Proof
+from iree_regress.records.rows import GUESSES
 from iree_regress.reporting.matrix import LETTERS, Cell, build_matrix
 from iree_regress.reporting.report import NOT_IREE, Report, compare_url, counted
 from iree_regress.running.live_torch import ADVICE
@@ -40,6 +41,7 @@ def page(report: Report, corpus: Path | None = None) -> str:
         # Should escaping ever slip, the browser still runs no script but ours.
         policy=f"default-src 'none'; style-src {_source(style)}; script-src {_source(script)}",
         not_iree=NOT_IREE,
+        guesses=GUESSES,
         torch_advice=ADVICE,
         counted=counted,
         compare_url=compare_url,

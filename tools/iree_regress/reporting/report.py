@@ -9,7 +9,7 @@ from typing import Self
 
 from iree_regress.records.baseline import Baseline
 from iree_regress.records.results_file import JobFault, Results
-from iree_regress.records.rows import Row
+from iree_regress.records.rows import Row, Suspect
 from iree_regress.records.status import Status
 from iree_regress.reporting.changes import Growth, count_unchecked, find_growth, find_moves
 from iree_regress.reporting.merging import gaps, merge
@@ -59,6 +59,13 @@ class Cause:
         notes = (note for row in self.rows if row.boundary for note in row.boundary.notes)
         lines = [self.example.reason, *self.example.result.diagnosis.splitlines()]
         return [line for line in (*lines, *dict.fromkeys(notes)) if line]
+
+    @property
+    def suspects(self) -> tuple[Suspect, ...]:
+        """Those of the first finding that has any, since they all look like one bug."""
+        return next(
+            (r.boundary.suspects for r in self.rows if r.boundary and r.boundary.suspects), ()
+        )
 
     @property
     def steps(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from iree_regress.bisecting.suspects.table import suspect_blocks
 from iree_regress.records.rows import Row
 from iree_regress.reporting.report import NOT_IREE, Cause, Report, compare_url, counted
 from iree_regress.running.live_torch import ADVICE
@@ -57,6 +58,7 @@ def _cause(cause: Cause) -> str:
         [
             f"### {cause.heading}, {counted(len(rows), 'result')}: {code(cause.title)}",
             capped_table(["Repro", "On", "Boundary", "Since"], rows),
+            *suspect_blocks(cause.suspects),
             *([f"Reported before: {', '.join(issues)}"] if issues else []),
             _listing(cause.steps),
             *(["With IREE's programs:", _listing(cause.commands)] if cause.commands else []),

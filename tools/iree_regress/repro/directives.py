@@ -21,7 +21,10 @@ from iree_regress.repro.patterns import Symptom
 from iree_regress.system.sizes import parse_size
 from iree_regress.toolchain.targets import FAMILIES
 
-METRICS = ("shared-memory", "scratch", "registers", "spills", "dispatches")
+METRICS = (
+    *("module-size", "dispatches", "shared-memory", "scratch"),
+    *("registers", "spills", "instructions"),
+)
 EXPRESSIONS = ("XFAIL", "REQUIRES", "UNSUPPORTED")
 
 

@@ -61,7 +61,11 @@ class Recipe:
 
     @property
     def concerns_run_time(self) -> bool:
-        return any(s.outcome.needs_device for s in (*self.bugs.values(), *self.expectations))
+        symptoms = (*self.bugs.values(), *self.expectations)
+        return any(s.outcome.needs_device for s in symptoms) or self.has_limit("instructions")
+
+    def has_limit(self, metric: str) -> bool:
+        return any(limit.metric == metric for limit in self.limits)
 
     @property
     def excluded_by_machine(self) -> bool:

@@ -225,6 +225,15 @@ class Reproducer:
                 steps += self._dump("{ir:flow}", plan)
                 steps += [f"count={count}", f'echo "$count dispatches; the limit is {budget}"']
                 steps.append(f"((count <= {budget})) || bug")
+            elif metric == "module-size":
+                steps += self._dump("vmfb", plan)
+                steps += [
+                    f"size=$(wc -c < {_MODULE})",
+                    f'echo "$size bytes; the limit is {budget}"',
+                ]
+                steps.append(f"((size <= {budget})) || bug")
+            elif metric == "instructions":
+                raise Unportable("only the emulator counts instructions")
             elif plan.target.family == "rocm":
                 if not any(step.startswith("limit ") for step in steps):
                     steps += self._dump("{ir:executable-targets}", plan)

@@ -161,7 +161,7 @@ def test_a_nightly_may_be_later_than_the_release_whose_number_it_has(old, new, i
         (["--old", "yesterday"], "--old yesterday: not a folder"),
         (["--old", GOOD, "--new", BAD, "--like", GOOD], "does not fail there"),
         (["--old", GOOD, "--new", BAD, "--flag=--no-such-flag"], "--no-such-flag"),
-        (["--build", "make"], "go together"),
+        (["--build", "make"], "needs a command, and --repo"),
         (["--repo", ".", "--build", "make"], "not a git repository"),
     ],
 )

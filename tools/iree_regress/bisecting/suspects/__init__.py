@@ -1,0 +1,1 @@
+"""Guessing, with no build, which commit of a range made a change."""
