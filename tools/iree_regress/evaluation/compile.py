@@ -18,7 +18,7 @@ from iree_regress.toolchain import releases
 ELIDE_ABOVE_BYTES = 1 << 20
 
 # One thread is quicker for small programs, and makes the first error the same every time.
-_ALWAYS = ("--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false")
+ALWAYS = ("--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false")
 _SYMBOLIZER_SECONDS = 120
 _LISTINGS = (".rocmasm", ".s", ".ptx", ".spirv.mlir")
 # These name the pass that a signal arrives in, with no need of a symbolizer.
@@ -31,7 +31,7 @@ _NAME_THE_PASS = (
 def compile_program(work: Workspace) -> Failure | None:
     """Leaves the module, and each IR phase and kernel file that a check will read."""
     bare = work.bare_compile()
-    quiet = [*bare, *_ALWAYS, *_elision(work)]
+    quiet = [*bare, *ALWAYS, *_elision(work)]
     argv = [*quiet, "--mlir-print-ir-after-failure", *_dump_flags(work)]
     finished = work.run(argv)
     where = ""
@@ -122,7 +122,7 @@ def _gather_dumps(work: Workspace, compiled: bool = True) -> None:
         elif compiled and not work.programs.knows(releases.PHASE_DUMP_FLAG):
             # The oldest releases cannot dump, so there each phase costs a compile of its own.
             stop = [f"--compile-to={phase}", "-o", str(work.ir(phase))]
-            work.run_patiently([*work.compile_command(), work.program, *stop, *_ALWAYS])
+            work.run_patiently([*work.compile_command(), work.program, *stop, *ALWAYS])
     listings = [p for p in sorted(work.dumps.glob("*")) if p.name.endswith(_LISTINGS)]
     for listing in listings:
         with work.isa.open("ab") as whole, listing.open("rb") as part:
@@ -132,5 +132,5 @@ def _gather_dumps(work: Workspace, compiled: bool = True) -> None:
 def _reaches_a_pass(work: Workspace) -> bool:
     """A parse error and a failure after the last pass both name no pass; this tells them apart."""
     probe = ["--compile-to=input", "--mlir-print-ir-before-all", "-o", "probe.mlir"]
-    finished = work.run([*work.compile_command(), work.program, *_ALWAYS, *_elision(work), *probe])
+    finished = work.run([*work.compile_command(), work.program, *ALWAYS, *_elision(work), *probe])
     return finished.status != 1 or "IR Dump Before" in finished.output

@@ -217,24 +217,28 @@ def _imported(exported: Any, name: str, pins: list[str]) -> Any:
 
     importer = FxImporter()
     importer.import_program(
-        _functional(exported, importer.module.context), func_name=name, **options
+        functional(exported, importer.module.context), func_name=name, **options
     )
     return importer.module
 
 
-def _functional(exported: Any, context: Any) -> Any:
+def functional(exported: Any, context: Any) -> Any:
     """Only decomposition brings in-place updates into the form that the importer writes back.
 
     A bug is in an op as the user wrote it, so ops stay whole unless the dialect lacks one.
     """
     calls = (node.target for node in exported.graph.nodes if node.op == "call_function")
-    names = {str(op).removesuffix(".default") for op in calls if str(op).startswith("aten.")}
-    known = all(
-        context.is_registered_operation(f"torch.{name}")
-        or name.startswith(("aten.sym_", "aten._assert"))
-        for name in names
-    )
-    exported = exported.run_decompositions({} if known else None)
+    known = all(dialect_has(op, context) for op in calls if str(op).startswith("aten."))
+    return without_metadata_checks(exported.run_decompositions({} if known else None))
+
+
+def dialect_has(op: Any, context: Any) -> bool:
+    name = str(op).removesuffix(".default")
+    is_of_sizes = name.startswith(("aten.sym_", "aten._assert"))
+    return is_of_sizes or bool(context.is_registered_operation(f"torch.{name}"))
+
+
+def without_metadata_checks(exported: Any) -> Any:
     for node in list(exported.graph.nodes):
         # It checks nothing that the types do not, and older releases cannot parse it.
         if node.target is torch.ops.aten._assert_tensor_metadata.default:

@@ -104,7 +104,7 @@ def plan_jobs(
     jobs: list[Job] = []
     faults = []
     for location in locations.values():
-        if keyword and not _matches(keyword, location.id):
+        if not matches_keyword(keyword, location.id):
             continue
         try:
             jobs += choose(*_loaded(location)) if choose else jobs_for(location, matrices)
@@ -157,13 +157,13 @@ def _check_tags(tags: Sequence[str], locations: Sequence[Location]) -> None:
         raise Fault(f"no repro has the tag {', '.join(sorted(unused))}")
 
 
-def _matches(keyword: str, id: str) -> bool:
+def matches_keyword(keyword: str, id: str) -> bool:
     """As pytest's -k: words found in the ID, with and, or, not and parentheses."""
     words = {"and": "&&", "or": "||", "not": "!", "(": "(", ")": ")"}
     tokens = re.findall(r"[()]|[^\s()]+", keyword)
     expression = " ".join(words.get(token, f"word{n}") for n, token in enumerate(tokens))
     try:
-        return all(
+        return not keyword or all(
             evaluate_list(expression, lambda name: tokens[int(name[4:])].lower() in id.lower())
         )
     except ValueError:

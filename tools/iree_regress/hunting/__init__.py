@@ -1,0 +1,1 @@
+"""Finding bugs that nobody has reported, with programs whose right values torch gives."""
