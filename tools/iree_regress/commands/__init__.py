@@ -28,6 +28,7 @@ COMMANDS = {
     "explain": "Tell where a program fails, whether that is known, and a way around.",
     "add": "Turn an issue, a file or a model into a verified repro.",
     "reduce": "Find the smallest program that fails in the same way.",
+    "hunt": "Find new bugs, by comparing generated programs with torch.",
     "export": "Write a repro as a bug report or a lit test for IREE.",
     "report": "Turn result files into HTML and Markdown.",
     "lint": "Check that the corpus is well formed and its records are current.",

@@ -68,7 +68,9 @@ class Cause(msgspec.Struct, frozen=True):
 def needs_ops(failure: Failure) -> bool:
     """All wrong values look alike, and so do the crashes in a pass that has code for each op."""
     has_no_words = failure.outcome in (Outcome.CRASH, Outcome.HANG)
-    return bool(failure.mismatch or (has_no_words and _OF_THE_FRONTEND.search(failure.failing_pass)))
+    return bool(
+        failure.mismatch or (has_no_words and _OF_THE_FRONTEND.search(failure.failing_pass))
+    )
 
 
 def families(ops: Iterable[str]) -> frozenset[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import Self
 
 import msgspec
 
@@ -80,6 +81,17 @@ class Batch:
     cases: list[Prepared]
     discarded: list[Reason]
 
+    @classmethod
+    def of(cls, request: Request, answers: Sequence[Exported], scratch: Path) -> Self:
+        batch, file = cls(request, [], []), scratch / "values.npz"
+        for each in answers:
+            if each.discarded:
+                batch.discarded.append(each.discarded)
+            else:
+                file.write_bytes(each.values)
+                batch.cases.append(Prepared(each.label, each.program, Values.read(file).calls[0]))
+        return batch
+
 
 def prepare(requests: Sequence[Request]) -> list[Batch | Fault]:
     """In one import of torch. Each batch has a fork of its own, which takes torch's caches along
@@ -94,18 +106,11 @@ def prepare(requests: Sequence[Request]) -> list[Batch | Fault]:
             seconds_each=_SECONDS_PER_BATCH,
             is_wrapper=True,
         ) as outputs:
-            return [
-                output if isinstance(output := outputs[path], Fault) else _read(request, output)
-                for path, request in files.items()
-            ]
+            return [_read(request, outputs[path]) for path, request in files.items()]
 
 
-def _read(request: Request, path: Path) -> Batch:
-    batch = Batch(request, [], [])
-    for each in msgspec.msgpack.decode(path.read_bytes(), type=list[Exported]):
-        if each.discarded:
-            batch.discarded.append(each.discarded)
-        else:
-            path.write_bytes(each.values)
-            batch.cases.append(Prepared(each.label, each.program, Values.read(path).calls[0]))
-    return batch
+def _read(request: Request, output: Path | Fault) -> Batch | Fault:
+    if isinstance(output, Fault):
+        return output
+    answers = msgspec.msgpack.decode(output.read_bytes(), type=list[Exported])
+    return Batch.of(request, answers, output.parent)

@@ -15,7 +15,13 @@ from iree_regress.hunting.batches import Setting
 from iree_regress.hunting.causes import Cause, families, is_refusal, needs_ops
 from iree_regress.hunting.journal import Finding, Journal
 from iree_regress.hunting.prepared import Discard, Prepared, Reason
-from iree_regress.hunting.repro_files import free_name, hand_over, write_generated_reference, write_reference, write_repro
+from iree_regress.hunting.repro_files import (
+    free_name,
+    hand_over,
+    write_generated_reference,
+    write_reference,
+    write_repro,
+)
 from iree_regress.recognising.known_bugs import KnownBugs
 from iree_regress.recognising.sighting import Sighting
 from iree_regress.recognising.traits import traits_of

@@ -65,7 +65,9 @@ def values_of(
     except Fault:  # A dtype that no module takes.
         raise Discard(Reason.NO_TENSORS) from None
     after = enumerate(to_array(tensor, "an input") for tensor in tensors)
-    return CallValues(before, results, {n: a for n, a in after if a.tobytes() != before[n].tobytes()})
+    return CallValues(
+        before, results, {n: a for n, a in after if a.tobytes() != before[n].tobytes()}
+    )
 
 
 def departs(actual: CallValues, expected: CallValues) -> bool:

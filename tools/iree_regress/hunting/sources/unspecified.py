@@ -9,7 +9,16 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from iree_regress.hunting.prepared import Discard, Reason
 
 _UNINITIALISED = ("empty", "new_empty")
-_CHOOSE_AMONG_EQUALS = {"sort", "topk", "kthvalue", "median", "nanmedian", "mode", "cummax", "cummin"}
+_CHOOSE_AMONG_EQUALS = {
+    "sort",
+    "topk",
+    "kthvalue",
+    "median",
+    "nanmedian",
+    "mode",
+    "cummax",
+    "cummin",
+}
 _SHIFTS = {"bitwise_left_shift", "bitwise_right_shift", "__lshift__", "__rshift__"}
 
 
