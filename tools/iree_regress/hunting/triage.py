@@ -28,6 +28,7 @@ from iree_regress.recognising.traits import traits_of
 from iree_regress.reducing.blame import find_blame
 from iree_regress.reducing.reduce import reduce_repro
 from iree_regress.reference.values import Values
+from iree_regress.repro.repro import Repro
 from iree_regress.system.faults import Fault
 from iree_regress.toolchain.releases import KEEP_F64
 
