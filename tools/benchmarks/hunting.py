@@ -6,7 +6,6 @@ Both sides export, compile for the CPU, run and compare the same cases, and have
 outcome of each. Neither pays for importing torch, nor for writing repros.
 """
 
-import os
 import random
 import sys
 from collections.abc import Sequence
@@ -18,14 +17,10 @@ from iree_regress.hunting.prepared import Batch, Request
 from iree_regress.hunting.sources.serving import exported_cases
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
-from metering import print_heading, print_row
+from metering import cpu_seconds, print_heading, print_row
 
 # Enough rounds through the ops to have every dtype.
 _NUMBERS = range(16 * 700)
-
-
-def cpu_seconds() -> float:
-    return sum(os.times()[:4])
 
 
 def outcomes(numbers: Sequence[int], seed: int, session: Session) -> tuple[dict[int, str], float]:
@@ -45,7 +40,7 @@ def main(seed: int = 1, batches: int = 2) -> None:
         for start in random.Random(seed).sample(_NUMBERS[::size], batches):
             numbers, seen = range(start, start + size), []
             for name, parts in (("together", [numbers]), ("alone", [[n] for n in numbers])):
-                started, failed = cpu_seconds(), {}
+                started, failed = cpu_seconds(), dict[int, str]()
                 for part in parts:
                     own, in_torch = outcomes(part, seed, session)
                     failed |= own

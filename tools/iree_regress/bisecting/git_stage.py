@@ -38,7 +38,7 @@ def narrow_by_builds(builder: Builder, change: Change) -> Change:
                     f"Commits were not searched: {side.name} is {side.verdict}, but its build with "
                     f"this command is {built.verdict} ({built.reason})."
                 )
-        return search.between(*ends, builder.suspects.worth_building(change))
+        return search.between(ends[0], ends[1], builder.suspects.worth_building(change))
     except Flaky:
         return change.limited(_FLAKY)
 

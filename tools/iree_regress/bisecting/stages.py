@@ -147,7 +147,8 @@ def _search_toolchains(
 ) -> None:
     """Fills `bisection`. The targets' chips are fixed already."""
     bisection.flaky = prober.flaky
-    suspects = method.repository and Suspects(prober, method.repository, bisection.metric)
+    repository = method.repository
+    suspects = Suspects(prober, repository, bisection.metric) if repository else None
     with ExitStack() as stack:
         stages: list[Callable[[Change], Change]] = []
         if method.last_stage is not SearchStage.RELEASE:

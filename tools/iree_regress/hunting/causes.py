@@ -90,8 +90,8 @@ def _words(failure: Failure) -> str:
 
 
 def _input_kind(case: Prepared) -> str:
-    dtypes = [array.dtype for array in (*case.values.arguments, *case.values.outputs)]
-    first, result = dtypes[0], case.values.outputs[0].dtype
+    result = case.values.results[0].dtype
+    first = next((array.dtype for array in case.values.arguments), result)
     if first.name in ("uint8", "bool"):
         return f"{first.name} to {_kind(result.kind)}"
     return f"{_kind(first.kind)} {case.label.values}"

@@ -243,7 +243,7 @@ def _attention(graph: _Graph, x: Any) -> Step:
     keys = graph.resized(x.dim() - 2, graph.size())
     causal = graph.choose.random() < 0.3
     attend = nn.scaled_dot_product_attention
-    return lambda *qkv: attend(*qkv, is_causal=causal), keys, graph.new(*keys.shape)
+    return lambda q, k, v: attend(q, k, v, is_causal=causal), keys, graph.new(*keys.shape)
 
 
 def _index_select(graph: _Graph, x: Any) -> Step:

@@ -63,7 +63,7 @@ def _overflows(name: str, given: dict[str, Any]) -> bool:
         return bool(((amounts < 0) | (amounts >= 8 * given["self"].itemsize)).any())
     source = given.get("src" if name == "copy_" else "self")
     dtype = given["self"].dtype if name == "copy_" else given.get("dtype")
-    if not (torch.is_tensor(source) and isinstance(dtype, torch.dtype)) or name.endswith("_like"):
+    if source is None or not torch.is_tensor(source) or name.endswith("_like"):
         return False
     if not (source.is_floating_point() or source.is_complex()) or not _is_integer(dtype):
         return False
@@ -72,7 +72,7 @@ def _overflows(name: str, given: dict[str, Any]) -> bool:
 
 
 def _is_integer(dtype: Any) -> bool:
-    return not (dtype.is_floating_point or dtype.is_complex or dtype is torch.bool)
+    return dtype in (torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64)
 
 
 def _has_ties(name: str, given: dict[str, Any]) -> bool:
