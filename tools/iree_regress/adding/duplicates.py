@@ -12,8 +12,6 @@ from iree_regress.recognising.traits import op_names
 from iree_regress.system.faults import Fault
 from iree_regress.system.progress import notice
 
-_FEW_OPS = 4
-
 
 def duplicates_of(
     plan: Plan, result: Result, corpus: Path, releases: OtherReleases, workers: int
@@ -24,7 +22,7 @@ def duplicates_of(
     if not known.may_have(sighting):
         return []
     notice("comparing it with the bugs of the corpus")
-    if len(op_names(sighting.program)) > _FEW_OPS:
+    if len(op_names(sighting.program)) > 1:
         from iree_regress.reducing.blame import find_blame
 
         with suppress(Fault):

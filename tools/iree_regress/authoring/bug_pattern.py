@@ -91,7 +91,8 @@ def pattern_for(message: str) -> str:
         last = last[: max(_LONGEST - done, 0)].rpartition(" ")[0]
     pattern = re.sub(r"(\{\{\.\*\}\}\W*?)+\{\{\.\*\}\}", "{{.*}}", pattern + last)
     pattern = re.sub(r"^(\{\{\.\*\}\}|[\s:])+|([\s:,('@%]*\{\{\.\*\}\}[\s')]*)+$", "", pattern)
-    pattern = pattern.rstrip("\\ ")
+    # FileCheck would take a quoted check line for one of its own.
+    pattern = re.sub(r"(RUN \d+ failed: [A-Z][\w-]*):", r"\1{{:}}", pattern.rstrip("\\ "))
     assert compile_pattern(pattern).search(message)
     return pattern
 

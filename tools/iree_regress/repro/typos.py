@@ -21,10 +21,13 @@ _LOOKS_MEANT = {
 _CHECK_SUFFIXES = ("", "-NEXT", "-SAME", "-NOT", "-DAG", "-LABEL", "-EMPTY", "-COUNT-N")
 _NEVER_PROSE = ("BUG", "EXPECT", "RUN", "LIMIT", "XFAIL")
 _FILECHECK_CALL = re.compile(r"\bfilecheck\b((?:[^|;&]|(?<=[<>])&)*)", re.IGNORECASE)
-CHECK_LINE = re.compile(
-    r"(?<!/)//++\s*+(?P<prefix>[A-Za-z][\w-]*?)"
-    r"(?P<suffix>(?:-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+))?(?:\{LITERAL\})?):"
+_PATTERNS = ("BUG", "EXPECT")
+_CHECK_WORD = (
+    r"(?P<prefix>[A-Za-z][\w-]*?)"
+    r"(?P<suffix>(?:-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+))?(?:\{LITERAL\})?)"
 )
+CHECK_LINE = re.compile(rf"(?<!/)//++\s*+{_CHECK_WORD}:")
+_QUOTED_CHECK = re.compile(rf"(?<![\w-]){_CHECK_WORD}(?=:)")
 
 
 def check_prefixes(directives: Sequence[Directive]) -> set[str]:
@@ -50,6 +53,7 @@ def check_that_checks_are_read(
         arguments = re.sub(r"(?:-input-file[= ]|[<>] *)\S+", "", call)
         if "%s" in arguments or not re.search(r"%[Sp]\b", arguments):
             read |= prefixes_in(call) or {"CHECK"}
+    _check_that_patterns_are_not_read(directives, read)
     named = check_prefixes(directives)
     for number, text in comments:
         line = CHECK_LINE.search(text)
@@ -67,6 +71,18 @@ def check_that_checks_are_read(
         raise MalformedLine(
             number, f"FileCheck ignores {word}: no RUN line names it, as in '{how}'"
         )
+
+
+def _check_that_patterns_are_not_read(directives: Sequence[Directive], read: set[str]) -> None:
+    """FileCheck finds its prefix anywhere in a line, also in a pattern that quotes a check."""
+    for directive in directives:
+        quoted = _QUOTED_CHECK.finditer(directive.value) if directive.name in _PATTERNS else ()
+        if word := next((each[0] for each in quoted if each["prefix"] in read), ""):
+            raise MalformedLine(
+                directive.line,
+                f"FileCheck takes this {directive.name} line for a {word} line: "
+                f"write {word}{{{{:}}}} in the pattern",
+            )
 
 
 def check_for_typos(

@@ -40,6 +40,7 @@ def load(project, lines):
         (["RUN: FileCheck %s -check-prefix IR", "CHECK-NOT: b"], "FileCheck ignores CHECK-NOT"),
         ([CHECK, "CHECK: a", "FLOW-NEXT: b"], "FileCheck ignores FLOW-NEXT"),
         (["RUN: FileCheck %S/b.checks < %s", "CHECK: a"], "FileCheck ignores CHECK"),
+        ([CHECK, "CHECK: a", "BUG: check: CHECK-NOT: b"], "takes this BUG line for a CHECK-NOT"),
         (["RUN: true", "CHECK: a"], "no RUN line calls FileCheck"),
         (["RUN: true", "END.", CHECK, "CHECK: a"], "no RUN line calls FileCheck"),
     ],

@@ -1,0 +1,94 @@
+"""A case is the same for its seed and number, and is kept only if it has one right answer."""
+
+import numpy as np
+import pytest
+import torch
+
+from iree_regress.evaluation.session import Session
+from iree_regress.hunting.hunt import HuntOptions, try_cases
+from iree_regress.hunting.prepared import Discard, Label, Prepared, Reason
+from iree_regress.hunting.sources.case import Case
+from iree_regress.hunting.sources.expected import expected_of
+from iree_regress.hunting.sources.graphs import Graphs
+from iree_regress.records.results_file import Shard
+from iree_regress.reference.values import CallValues
+from iree_regress.toolchain.targets import Target
+from iree_regress.toolchain.toolchain import Toolchain
+from support import DOUBLE
+
+X = torch.tensor([3.0, 1.0, 1.0, 300.0])
+TWICE = torch.tensor([0, 0])
+
+
+def case(function, x=X):
+    return Case(Label("ops", 0, "op"), lambda x: (function(x),), (x,), dynamic=False)
+
+
+@pytest.mark.parametrize(
+    ("function", "reason"),
+    [
+        (lambda x: x.to(torch.int8), Reason.OVERFLOW),
+        (lambda x: x.int() << 40, Reason.OVERFLOW),
+        (lambda x: x.topk(3).indices, Reason.TIES),
+        (lambda x: x.scatter(0, TWICE, x[:2]), Reason.DUPLICATE_INDICES),
+        (lambda x: x + torch.empty_like(x), Reason.UNINITIALISED),
+        (lambda x: x + torch.rand_like(x), Reason.RANDOM),
+        (lambda x: (x + 1e9) - 1e9, Reason.ILL_CONDITIONED),
+        (lambda x: x.double().exp().float(), Reason.WIDE_TYPE),
+    ],
+)
+def test_a_case_without_one_right_answer_is_discarded(function, reason):
+    with pytest.raises(Discard) as raised:
+        expected_of(case(function))
+    assert raised.value.reason is reason
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: x.to(torch.int16),
+        lambda x: x.topk(3).values,
+        lambda x: x.argmin(),
+        lambda x: x.sort(stable=True).indices,
+        lambda x: x.scatter_add(0, TWICE, x[:2]),
+        lambda x: torch.empty_like(x).copy_(x),
+    ],
+)
+def test_its_well_defined_neighbour_is_kept(function):
+    [result] = expected_of(case(function)).results
+    assert np.array_equal(result, function(X).numpy())
+
+
+def test_a_seed_and_a_number_give_the_same_graph_again():
+    def graph(seed, number):
+        made = Graphs(seed, "").case(number)
+        return made.label.title, [each.tolist() for each in made.arguments]
+
+    first = [graph(1, number) for number in range(20)]
+    assert [graph(1, number) for number in reversed(range(20))] == first[::-1]
+    assert [graph(2, number) for number in range(20)] != first
+
+
+def test_the_shards_share_out_every_case_once(tmp_path):
+    def numbers(index):
+        toolchain = Toolchain.installed()
+        return HuntOptions(
+            tmp_path, toolchain, (), shard=Shard(index, 3), cases=range(5, 40)
+        ).numbers
+
+    assert sorted(n for index in (1, 2, 3) for n in numbers(index)) == list(range(5, 40))
+
+
+def test_only_the_cases_of_a_batch_that_fail_are_blamed(tmp_path):
+    x = X.numpy()
+    malformed = DOUBLE.replace("%x, %x", "%x, %z")
+    programs = [(DOUBLE, 2 * x), (malformed, 2 * x), (DOUBLE, 3 * x), (DOUBLE, 2 * x)]
+    cases = [
+        Prepared(Label("ops", number, "add"), program, CallValues((x,), (expected,), {}))
+        for number, (program, expected) in enumerate(programs)
+    ]
+    options = HuntOptions(tmp_path, Toolchain.installed(), (Target("cpu"),))
+    with Session(use_cache=False) as session:
+        [trial] = try_cases(cases, options, session)
+    outcomes = {case.label.number: failure.outcome for case, failure in trial.failures.items()}
+    assert (outcomes, trial.not_run, trial.faults) == ({1: "error", 2: "wrong"}, [], {})
