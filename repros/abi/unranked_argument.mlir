@@ -5,7 +5,7 @@
 // EXPECT(iree>=3.12): error: unranked tensor types are not supported
 // TAGS: linalg, dynamic-shapes
 //
-// The fix is a clean rejection: no release compiles this.
+// NO-FILECHECK: the fix is a clean rejection, so no release compiles this.
 func.func @main(%x: tensor<*xf32>) -> tensor<*xf32> {
   return %x : tensor<*xf32>
 }

@@ -5,6 +5,12 @@
 // FIX: https://github.com/iree-org/iree/pull/24138 after 3.11.0
 // BUG(rocm): error: 'func.func' op failed to distribute
 // TAGS: torch, attention
+//
+// Both products, before and after the softmax, use the f32 matrix instruction.
+// RUN(rocm, iree>=3.7): FileCheck %s --input-file=%{isa}
+// CHECK: v_mfma_f32_{{[0-9x]+}}_f32
+// CHECK: v_exp_f32
+// CHECK: v_mfma_f32_{{[0-9x]+}}_f32
 !heads = !torch.vtensor<[1,1,64,128],f32>
 func.func @main(%query: !heads, %key: !heads, %value: !heads) -> !heads {
   %none = torch.constant.none

@@ -2,8 +2,15 @@
 //
 // ISSUE: https://github.com/iree-org/iree/pull/22248
 // FIX: https://github.com/iree-org/iree/pull/22248 after 3.8.0
-// BUG: wrong: result 0
+// BUG: wrong: result 0: 12 of 24 elements differ; the worst, at [4, 1], is -10000.0, expected 1.44
+// BUG: check: _6x4
 // TAGS: linalg, attention
+//
+// The kernel's name gives its loops. They keep their order, so that loop 1 still runs over the 4 keys.
+// RUN: FileCheck %s --input-file=%{ir:flow}
+// CHECK: func.func @{{.*}}_6x4
+// CHECK: %[[KEY:[0-9]+]] = linalg.index 1
+// CHECK: arith.cmpi ult, %[[KEY]]
 #same = affine_map<(query, key) -> (query, key)>
 #scalar = affine_map<(query, key) -> ()>
 func.func @main(%scores: tensor<4x6xf32>, %length: tensor<i32>) -> tensor<6x4xf32> {

@@ -4,6 +4,12 @@
 // FIX: https://github.com/iree-org/iree/pull/23430 after 3.10.0
 // BUG(rocm): crash: GPUApplyPaddingLevelPass
 // TAGS: torch, attention
+//
+// The kernel reads the mask as bytes, and selects by it before the softmax.
+// RUN(rocm, iree>=3.8): FileCheck %s --input-file=%{isa}
+// CHECK: {{global|buffer}}_load_ubyte
+// CHECK: v_cndmask
+// CHECK: v_exp_f32
 !heads = !torch.vtensor<[1,1,17,64],f32>
 !mask = !torch.vtensor<[1,1,17,17],i1>
 func.func @main(%query: !heads, %key: !heads, %value: !heads, %mask: !mask) -> !heads {

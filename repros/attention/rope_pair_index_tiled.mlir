@@ -2,9 +2,10 @@
 // in tiles that start at an odd channel.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/20824
-// BUG: wrong: result 0
+// BUG: wrong: result 0: 45 of 210 elements differ; the worst, at [0, 22], is 1.22
 // EXPECT(cpu, iree>=3.12): error: tiling is not supported for the semi-affine indexing map
 // TAGS: linalg, attention, dynamic-shapes
+// NO-FILECHECK: the fix is to refuse the program on cpu, and rocm never had the bug.
 #channel = affine_map<(token, channel) -> (token, channel)>
 #pair = affine_map<(token, channel) -> (token, channel floordiv 2)>
 func.func @main(%query: tensor<?x70xf32>, %turns: tensor<?x35xcomplex<f32>>) -> tensor<?x70xf32> {

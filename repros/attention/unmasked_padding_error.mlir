@@ -5,8 +5,9 @@
 // FIX: https://github.com/iree-org/iree/pull/23315 after 3.10.0
 // BUG(rocm): check: Padding OnlineAttention without existing mask
 // TAGS: torch, attention
-// RUN(rocm): %compile %s -o %t.vmfb 2>&1 | FileCheck %s --allow-empty
+// RUN(rocm): %compile %s --compile-to=executable-targets 2>&1 | FileCheck %s
 // CHECK-NOT: Padding OnlineAttention without existing mask
+// CHECK: llvm.func @{{.*}}attention_{{(1x)*}}3x4
 !heads = !torch.vtensor<[1,1,3,4],f32>
 func.func @main(%query: !heads, %key: !heads, %value: !heads) -> !heads {
   %none = torch.constant.none

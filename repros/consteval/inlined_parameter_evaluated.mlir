@@ -5,8 +5,12 @@
 // BUG: error: runtime error in consteval: {{.*}} required module 'io_parameters' not registered
 // RUN-FLAGS: --parameters=model=%S/Inputs/four_weights.safetensors
 // TAGS: linalg, consteval, parameters
+//
+// The initialiser stays, and squares the parameter when the module loads.
 // RUN: FileCheck %s --input-file=%{ir:flow}
-// CHECK: parameter.named<"model"::"weights">
+// CHECK: util.initializer
+// CHECK: %[[SQUARES:[0-9]+]] = flow.dispatch
+// CHECK: util.global.store %[[SQUARES]], @scales
 util.global private @scales : tensor<4xf32>
 util.initializer {
   %weights = flow.tensor.constant #flow.parameter.named<"model"::"weights"> : tensor<4xf32>

@@ -7,6 +7,10 @@
 //
 // The oldest release has the bug too, but runs on and prints gigabytes of its memory.
 // UNSUPPORTED: iree<20231004.665
+//
+// The reshape is folded into the type of the constant, which stays a resource.
+// RUN: FileCheck %s --input-file=%{ir:input}
+// CHECK: arith.constant dense_resource<bias> : tensor<2x1xf32>
 func.func @main(%rows: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %bias = stablehlo.constant dense_resource<bias> : tensor<2xf32>
   %column = stablehlo.reshape %bias : (tensor<2xf32>) -> tensor<2x1xf32>

@@ -7,6 +7,8 @@
 //
 // The report's crash is in the affinity analysis, under whichever pass asks for it first.
 // With that fixed, the same loop crashes the usage analysis.
+//
+// NO-FILECHECK: no release since 20231004.665 compiles this.
 func.func @main(%first_state: tensor<1xi32>, %first_probe: tensor<1xi32>) -> tensor<1xi32> {
   %c0 = arith.constant 0 : index
   %limit = arith.constant 9 : i32

@@ -4,9 +4,13 @@
 // ISSUE: https://github.com/iree-org/iree/issues/20473
 // FIX: https://github.com/iree-org/iree/pull/20531 after 3.3.0
 // BUG(rocm): wrong: result 0: 512 of 512 elements differ; the worst, at [0, 13, 4], is 7.08
+// BUG(rocm): check: input_k_perm
 // TAGS: linalg
-// RUN(rocm, iree>=3.3): FileCheck %s --input-file=%{ir:executable-configurations}
-// CHECK: use_igemm_convolution = true
+//
+// im2col is told to put the input's channels before its taps.
+// RUN(rocm, iree>=3.3): %compile %s --compile-to=executable-targets -o %t.mlir \
+// RUN(rocm, iree>=3.3):   --mlir-print-ir-after=iree-codegen-convolution-to-igemm 2>&1 | FileCheck %s
+// CHECK: iree_linalg_ext.im2col {{.*}} input_k_perm = [{{1, 0|0, 2, 1}}]
 #signal = affine_map<(n, t, f, c, tap) -> (n, t + tap, c)>
 #filter = affine_map<(n, t, f, c, tap) -> (c, tap, f)>
 #output = affine_map<(n, t, f, c, tap) -> (n, t, f)>

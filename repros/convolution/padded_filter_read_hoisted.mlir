@@ -5,7 +5,14 @@
 // ISSUE: https://github.com/iree-org/iree/pull/23140
 // FIX: https://github.com/iree-org/iree/pull/23140 after 3.10.0
 // BUG(rocm): wrong: result 0: 6765 of 6765 elements differ; the worst, at [0, 0, 20, 16], is 33.63
+// BUG(rocm): check: llvm.select
 // TAGS: linalg
+//
+// The kernel does not choose between private buffers, which are in address space 5.
+// RUN(rocm, iree>=3.7): FileCheck %s --input-file=%{ir:executable-targets}
+// CHECK: llvm.func @{{.*}}conv_{{(1x)?}}5x33x41
+// CHECK-NOT: llvm.select {{.*}}ptr<5>
+// CHECK: rocdl.mfma
 !image = tensor<1x7x35x16xf32>
 !filter = tensor<3x3x16x41xf32>
 !output = tensor<1x5x33x41xf32>

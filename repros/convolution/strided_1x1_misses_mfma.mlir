@@ -6,7 +6,7 @@
 // BUG(rocm): check: v_mfma
 // TAGS: linalg
 // RUN(rocm): FileCheck %s --input-file=%{isa}
-// CHECK: v_mfma
+// CHECK: v_mfma_f32_{{[0-9x]+_?}}bf16
 func.func @main(%image: tensor<2x16x16x32xbf16>, %filter: tensor<32x1x1x32xbf16>) -> tensor<2x8x8x32xf32> {
   %zero = arith.constant 0.0 : f32
   %empty = tensor.empty() : tensor<2x8x8x32xf32>

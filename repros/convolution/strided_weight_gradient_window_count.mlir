@@ -4,9 +4,13 @@
 // ISSUE: https://github.com/iree-org/iree/issues/23786
 // FIX: https://github.com/iree-org/iree/pull/23784 after 3.11.0
 // BUG(rocm): wrong: result 0: 1536 of 2304 elements differ; the worst, at [13, 2, 2, 5], is -18.49
+// BUG(rocm): check: output_sizes
 // TAGS: linalg
-// RUN(rocm, iree>=3.10): FileCheck %s --input-file=%{ir:executable-configurations}
-// CHECK: use_igemm_convolution = true
+//
+// im2col is given the number of windows, 3 by 3.
+// RUN(rocm, iree>=3.11): %compile %s --compile-to=executable-targets -o %t.mlir \
+// RUN(rocm, iree>=3.11):   --mlir-print-ir-after=iree-codegen-convolution-to-igemm 2>&1 | FileCheck %s
+// CHECK: iree_linalg_ext.im2col {{.*}} output_sizes = [{{.*}}[3], [3]
 #image = affine_map<(f, p, q, c, n, h, w) -> (n, p + h * 2, q + w * 2, c)>
 #upstream = affine_map<(f, p, q, c, n, h, w) -> (n, h, w, f)>
 #weight = affine_map<(f, p, q, c, n, h, w) -> (f, p, q, c)>

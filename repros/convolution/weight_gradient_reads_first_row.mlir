@@ -6,9 +6,13 @@
 // FIX: https://github.com/iree-org/iree/pull/23731 after 3.10.0
 // BUG(rocm): wrong: result 0: 768 of 768 elements differ; the worst, at [11, 13, 0, 0], is -8.44
 // BUG(rocm): wrong: result 0: 768 of 768 elements differ; the worst, at [12, 5, 0, 0], is 16.81
+// BUG(rocm): check: extract_slice|transfer_read
 // TAGS: linalg
-// RUN(rocm, iree>=3.10): FileCheck %s --input-file=%{ir:executable-configurations}
-// CHECK: use_igemm_convolution = true
+//
+// The read of the image computes all four of its offsets. That of the row was the constant 0.
+// RUN(rocm, iree>=3.10): %compile %s --compile-to=executable-targets -o %t.mlir \
+// RUN(rocm, iree>=3.10):   --mlir-print-ir-after=iree-linalg-ext-decompose-im2col 2>&1 | FileCheck %s
+// CHECK: {{extract_slice|transfer_read}} %{{[a-z0-9_]+}}[{{(%[a-z0-9#]+(, )?){4}]}}{{.*}} : tensor<2x{{1|16}}x2x6xf32>
 #image = affine_map<(f, c, p, q, n, h, w) -> (n, c, p + h, q + w)>
 #upstream = affine_map<(f, c, p, q, n, h, w) -> (n, f, h, w)>
 #weight = affine_map<(f, c, p, q, n, h, w) -> (f, c, p, q)>

@@ -9,8 +9,11 @@
 // RUN: FileCheck %s --input-file=%{ir:input}
 // CHECK: arith.extf {{.*}} : f16 to f32
 // CHECK: complex.mul {{.*}} : complex<f32>
-func.func @main(%pairs: !torch.vtensor<[4,8,2],f16>, %rotation: !torch.vtensor<[4,8],complex<f32>>) -> !torch.vtensor<[4,8],complex<f32>> {
-  %query = torch.aten.view_as_complex %pairs : !torch.vtensor<[4,8,2],f16> -> !torch.vtensor<[4,8],complex<f16>>
-  %rotated = torch.aten.mul.Tensor %query, %rotation : !torch.vtensor<[4,8],complex<f16>>, !torch.vtensor<[4,8],complex<f32>> -> !torch.vtensor<[4,8],complex<f32>>
-  return %rotated : !torch.vtensor<[4,8],complex<f32>>
+!pairs = !torch.vtensor<[4,8,2],f16>
+!narrow = !torch.vtensor<[4,8],complex<f16>>
+!wide = !torch.vtensor<[4,8],complex<f32>>
+func.func @main(%pairs: !pairs, %rotation: !wide) -> !wide {
+  %query = torch.aten.view_as_complex %pairs : !pairs -> !narrow
+  %rotated = torch.aten.mul.Tensor %query, %rotation : !narrow, !wide -> !wide
+  return %rotated : !wide
 }

@@ -6,7 +6,9 @@
 // BUG(rocm): check: _load_dwordx4
 // TAGS: linalg, dynamic-shapes
 // RUN(rocm): FileCheck %s --input-file=%{isa}
-// CHECK: {{global|buffer}}_load_dwordx4
+// CHECK-COUNT-2: {{global|buffer}}_load_dwordx4
+// CHECK: v_{{(pk_)?}}mul_f32
+// CHECK: {{global|buffer}}_store_dwordx4
 #each = affine_map<(row, column) -> (row, column)>
 #column = affine_map<(row, column) -> (column)>
 func.func @main(%tokens: tensor<?x1024xf32>, %gain: tensor<1024xf32>) -> tensor<?x1024xf32> {

@@ -9,4 +9,5 @@
 //
 // The two layers have the same shapes, so only the values show that the export kept their order.
 // RUN: tr -cs '[:print:]' '\n' < %vmfb | FileCheck %s
-// CHECK: sync func @main(%up.weight: tensor<4x4xf32>, %up.bias: tensor<4xf32>, %down.weight: tensor<4x4xf32>, %down.bias: tensor<4xf32>, %x: tensor<3x4xf32>)
+// CHECK: sync func @main(%up.weight: tensor<4x4xf32>, %up.bias: tensor<4xf32>,
+// CHECK-SAME: %down.weight: tensor<4x4xf32>, %down.bias: tensor<4xf32>, %x: tensor<3x4xf32>)

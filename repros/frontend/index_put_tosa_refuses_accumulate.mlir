@@ -5,10 +5,14 @@
 // TARGETS: cpu
 // TAGS: torch, tosa, scatter
 //
-// Nothing reaches IREE. When a form is lowered at last, move it to index_put_through_tosa.
-// RUN: torch-mlir-opt %S/../scatter/index_put_four_indices_accumulate.mlir --torchdynamo-export-to-torch-backend-pipeline --torch-backend-to-tosa-backend-pipeline
+// NO-FILECHECK: torch-mlir gives no IR, so nothing reaches IREE.
+//
+// When a form is lowered at last, move it to index_put_through_tosa.
+// RUN: torch-mlir-opt %S/../scatter/index_put_four_indices_accumulate.mlir \
+// RUN:   --torchdynamo-export-to-torch-backend-pipeline --torch-backend-to-tosa-backend-pipeline
 // EXPECT: check: RUN 1 failed: error: failed to legalize operation 'torch.aten.index_put.hacked_twin'
-// RUN: torch-mlir-opt %S/../scatter/index_put_four_indices_decomposed.mlir --torchdynamo-export-to-torch-backend-pipeline --torch-backend-to-tosa-backend-pipeline
+// RUN: torch-mlir-opt %S/../scatter/index_put_four_indices_decomposed.mlir \
+// RUN:   --torchdynamo-export-to-torch-backend-pipeline --torch-backend-to-tosa-backend-pipeline
 // EXPECT: check: RUN 2 failed: error: failed to legalize operation 'torch.aten.index_put.hacked_twin'
 func.func @main() {
   return

@@ -17,11 +17,16 @@
 // RUN(iree<20240410): FileCheck %s --input-file=%{ir:flow} --check-prefix=APART
 // APART: %[[TABLE:[0-9]+]] = flow.dispatch.tensor.load {{.*}} -> tensor<1024x64xf32>
 // APART: tensor.extract %[[TABLE]]
-func.func @main(%ids: !torch.vtensor<[4,?],si64>, %table: !torch.vtensor<[1024,64],f16>) -> !torch.vtensor<[4,?,64],f32> {
+!ids = !torch.vtensor<[4,?],si64>
+!table = !torch.vtensor<[1024,64],f16>
+!wide = !torch.vtensor<[1024,64],f32>
+!rows = !torch.vtensor<[4,?,64],f32>
+func.func @main(%ids: !ids, %table: !table) -> !rows {
   %f32 = torch.constant.int 6
   %no_padding = torch.constant.int -1
   %no = torch.constant.bool false
-  %wide = torch.prims.convert_element_type %table, %f32 : !torch.vtensor<[1024,64],f16>, !torch.int -> !torch.vtensor<[1024,64],f32>
-  %rows = torch.aten.embedding %wide, %ids, %no_padding, %no, %no : !torch.vtensor<[1024,64],f32>, !torch.vtensor<[4,?],si64>, !torch.int, !torch.bool, !torch.bool -> !torch.vtensor<[4,?,64],f32>
-  return %rows : !torch.vtensor<[4,?,64],f32>
+  %wide = torch.prims.convert_element_type %table, %f32 : !table, !torch.int -> !wide
+  %rows = torch.aten.embedding %wide, %ids, %no_padding, %no, %no
+      : !wide, !ids, !torch.int, !torch.bool, !torch.bool -> !rows
+  return %rows : !rows
 }

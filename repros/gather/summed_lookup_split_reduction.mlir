@@ -3,8 +3,15 @@
 //
 // ISSUE: https://github.com/iree-org/iree/issues/14934
 // FIX: https://github.com/iree-org/iree/pull/14979 after 20230815.614
-// BUG: wrong: result 0
+// BUG: wrong: result 0: 1 of 1 elements differ; the worst, at [], is -641.9
+// BUG(cpu): check: llvm.fadd
 // TAGS: linalg, gather
+//
+// The kernel that scales row numbers into addresses keeps no partial sums, as a split reduction would.
+// RUN(cpu): FileCheck %s --input-file=%{ir:executable-targets}
+// CHECK: llvm.mlir.constant(dense<8> : vector<
+// CHECK-NOT: llvm.fadd {{.*}} : vector<
+// CHECK: llvm.return
 #row = affine_map<(row) -> (row)>
 #scalar = affine_map<(row) -> ()>
 func.func @main(%log_probs: tensor<256x8xf32>, %targets: tensor<256xi64>) -> tensor<f32> {

@@ -3,11 +3,18 @@
 // ISSUE: https://github.com/iree-org/iree/issues/20819
 // ISSUE: https://github.com/iree-org/iree/pull/18321
 // FIX: https://github.com/iree-org/iree/pull/18321 after 20240724.964
+// FIX: https://github.com/iree-org/iree/pull/21026 after 3.4.0
 // BUG: error: does not dominate this use
-// BUG: wrong: result 0: 32 of 32 elements differ
+// BUG: wrong: result 0: 32 of 32 elements differ; the worst, at [13], is 1.53
+// BUG: check: stream.binding.subspan
 // TAGS: linalg, in-place
 //
 // Once it compiled, every element was wrong, on the same releases as in shapes/cat_operands_swapped.
+//
+// The first result goes into the second half, which starts at byte 64.
+// RUN(iree>=20240828): FileCheck %s --input-file=%{ir:stream}
+// CHECK: %[[BACK:[0-9]+]] = stream.binding.subspan %arg1[%c64]
+// CHECK: dispatch.tensor.store %{{[0-9]+}}#0, %[[BACK]],
 #each = affine_map<(i) -> (i)>
 func.func @main(%values: tensor<16xf32>) -> tensor<32xf32> {
   %half = tensor.empty() : tensor<16xf32>

@@ -4,6 +4,12 @@
 // BUG(rocm): error: 'vector.insert' op expected position attribute rank to match
 // TAGS: linalg
 // INPUT(iree<3.3): sed 's/linalg.matmul indexing_maps.*/linalg.matmul_transpose_b/' %s
+//
+// Each row is summed across the lanes of a wave in f32, and only then narrowed.
+// RUN(rocm, iree>=3.6): FileCheck %s --input-file=%{isa}
+// CHECK: {{v_add_f32_dpp|v_mov_b32_dpp|ds_bpermute_b32|ds_swizzle_b32}}
+// CHECK: v_cvt{{.*}}_f16_f32
+// CHECK: {{buffer|global}}_store_
 #matrix = affine_map<(m, n, k) -> (m, k)>
 #row = affine_map<(m, n, k) -> (n, k)>
 #out = affine_map<(m, n, k) -> (m, n)>

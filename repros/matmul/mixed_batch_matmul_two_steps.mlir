@@ -6,17 +6,22 @@
 // INPUT(iree<3.7): sed 's/batch_matmul indexing_maps.*/batch_matmul_transpose_b/' %s | iree-compile - --compile-to=flow
 // TAGS: linalg, dynamic-shapes
 //
-// RUN(rocm): FileCheck %s --input-file=%{ir:executable-targets}
-// CHECK-NOT: set_encoding
-// CHECK: hal.executable.export {{.*}}batch_matmul{{.*}}f32xf16xf32
-// CHECK-NOT: set_encoding
+// With no target known, the matmul takes its operands as they are, with no encoding.
+// RUN(rocm, iree>=20240621.931): FileCheck %s --input-file=%{ir:flow}
+// CHECK-NOT: {{set_encoding|flow.tensor.encode}}
+// CHECK: func.func @{{.*}}batch_matmul{{.*}}f32xf16xf32
+// CHECK-NOT: {{set_encoding|flow.tensor.encode}}
+#rows = affine_map<(b, m, n, k) -> (b, m, k)>
+#columns = affine_map<(b, m, n, k) -> (b, n, k)>
+#out = affine_map<(b, m, n, k) -> (b, m, n)>
 func.func @main(%x: tensor<4x?x128xf32>, %weights: tensor<4x64x128xf16>) -> tensor<4x?x64xf32> {
   %one = arith.constant 1 : index
   %zero = arith.constant 0.0 : f32
   %length = tensor.dim %x, %one : tensor<4x?x128xf32>
   %empty = tensor.empty(%length) : tensor<4x?x64xf32>
   %zeros = linalg.fill ins(%zero : f32) outs(%empty : tensor<4x?x64xf32>) -> tensor<4x?x64xf32>
-  %product = linalg.batch_matmul indexing_maps = [affine_map<(b, m, n, k) -> (b, m, k)>, affine_map<(b, m, n, k) -> (b, n, k)>, affine_map<(b, m, n, k) -> (b, m, n)>]
-      ins(%x, %weights : tensor<4x?x128xf32>, tensor<4x64x128xf16>) outs(%zeros : tensor<4x?x64xf32>) -> tensor<4x?x64xf32>
+  %product = linalg.batch_matmul indexing_maps = [#rows, #columns, #out]
+      ins(%x, %weights : tensor<4x?x128xf32>, tensor<4x64x128xf16>)
+      outs(%zeros : tensor<4x?x64xf32>) -> tensor<4x?x64xf32>
   return %product : tensor<4x?x64xf32>
 }

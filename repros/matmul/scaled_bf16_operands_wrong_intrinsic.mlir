@@ -7,6 +7,16 @@
 // TAGS: linalg
 //
 // The vulkan failure is another bug: a bitcast of f32 to bf16 vectors is not lowered to SPIR-V.
+//
+// The scaled operands are f32, and so is the matrix instruction.
+// RUN(rocm, iree>=3.6): FileCheck %s --input-file=%{isa}
+// CHECK-NOT: v_mfma{{.*}}bf16
+// CHECK: v_{{(pk_)?}}mul_f32
+// CHECK: v_mfma_f32_{{[0-9x]+}}_f32
+// CHECK-NOT: v_mfma{{.*}}bf16
+#rows = affine_map<(m, n, k) -> (m, k)>
+#columns = affine_map<(m, n, k) -> (n, k)>
+#out = affine_map<(m, n, k) -> (m, n)>
 func.func @main(%lhs: tensor<64x32xbf16>, %rhs: tensor<64x32xbf16>) -> tensor<64x64xf32> {
   %scale = arith.constant dense<0.3> : tensor<64x32xf32>
   %wide_lhs = arith.extf %lhs : tensor<64x32xbf16> to tensor<64x32xf32>
@@ -17,8 +27,7 @@ func.func @main(%lhs: tensor<64x32xbf16>, %rhs: tensor<64x32xbf16>) -> tensor<64
   %empty = tensor.empty() : tensor<64x64xf32>
   %zeros = linalg.fill ins(%zero : f32) outs(%empty : tensor<64x64xf32>) -> tensor<64x64xf32>
   %product = linalg.generic {
-      indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (n, k)>, affine_map<(m, n, k) -> (m, n)>],
-      iterator_types = ["parallel", "parallel", "reduction"]}
+      indexing_maps = [#rows, #columns, #out], iterator_types = ["parallel", "parallel", "reduction"]}
       ins(%scaled_lhs, %scaled_rhs : tensor<64x32xf32>, tensor<64x32xf32>) outs(%zeros : tensor<64x64xf32>) {
   ^bb0(%left: f32, %right: f32, %partial: f32):
     %term = arith.mulf %left, %right : f32

@@ -3,6 +3,13 @@
 // ISSUE: https://github.com/iree-org/iree/issues/20889
 // BUG(rocm): error: 'memref.copy' op write affecting operations on shared resources
 // TAGS: linalg
+//
+// The result is written by one store, under a mask of lanes.
+// RUN(rocm, iree>=3.6): FileCheck %s --input-file=%{isa}
+// CHECK: matmul{{.*}}1x1x2
+// CHECK: s_and_saveexec
+// CHECK: {{buffer|global}}_store_dword
+// CHECK-NOT: {{buffer|global}}_store_
 func.func @main(%lhs: tensor<1x2xf32>, %rhs: tensor<2x1xf32>) -> tensor<1x1xf32> {
   %zero = arith.constant 0.0 : f32
   %empty = tensor.empty() : tensor<1x1xf32>

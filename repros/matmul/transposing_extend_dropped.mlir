@@ -3,8 +3,15 @@
 //
 // ISSUE: https://github.com/iree-org/iree/pull/18901
 // FIX: https://github.com/iree-org/iree/pull/18901 after 20240828.999
-// BUG: wrong: result 0
+// BUG: wrong: result 0: 32 of 32 elements differ; the worst, at [2, 3], is -8319, expected 22036
+// BUG: check: (d1, d0)
 // TAGS: linalg, quantization
+//
+// The transposing map outlives the pass that folds casts into matmuls.
+// RUN(iree>=20240724.964): FileCheck %s --input-file=%{ir:global-optimization}
+// CHECK: affine_map<(d0, d1) -> (d1, d0)>
+// CHECK: arith.extsi {{.*}} : i8 to i32
+// CHECK: linalg.matmul
 #same = affine_map<(i, j) -> (i, j)>
 #swapped = affine_map<(i, j) -> (j, i)>
 func.func @main(%input: tensor<4x8xi32>, %weights: tensor<8x8xi8>) -> tensor<4x8xi32> {

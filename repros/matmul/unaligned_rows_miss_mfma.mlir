@@ -5,6 +5,7 @@
 // BUG(rocm): check: v_mfma
 // TAGS: linalg
 // RUN(rocm): FileCheck %s --input-file=%{isa}
+// CHECK: matmul{{.*}}49x64x64
 // CHECK: v_mfma
 func.func @main(%lhs: tensor<49x64xf32>, %rhs: tensor<64x64xf32>) -> tensor<49x64xf32> {
   %zero = arith.constant 0.0 : f32

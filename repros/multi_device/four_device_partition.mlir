@@ -4,6 +4,18 @@
 // BUG: error: is not compatible with the partition affinity
 // DEVICES: 4
 // TAGS: linalg, multi-device
+//
+// Each of the other three devices runs its own product.
+// RUN(iree>=3.1): FileCheck %s --input-file=%{ir:stream}
+// CHECK: stream.cmd.execute on(#hal.device.affinity<@__device_1>)
+// CHECK-NOT: stream.cmd.execute
+// CHECK: stream.cmd.dispatch
+// CHECK: stream.cmd.execute on(#hal.device.affinity<@__device_2>)
+// CHECK-NOT: stream.cmd.execute
+// CHECK: stream.cmd.dispatch
+// CHECK: stream.cmd.execute on(#hal.device.affinity<@__device_3>)
+// CHECK-NOT: stream.cmd.execute
+// CHECK: stream.cmd.dispatch
 !half = tensor<8x8xf32>
 !whole = tensor<16x8xf32>
 func.func @main(%a: !whole, %b: !whole) -> (!half, !half, !half, !half) {

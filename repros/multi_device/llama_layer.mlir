@@ -6,6 +6,15 @@
 // The program is exported from Inputs/llama_layer/model.py. Edit that, and run `add --reexport`.
 // DEVICES: 2
 // RUN-FLAGS: --parameters=model=%S/Inputs/llama_layer/parameters.safetensors
+//
+// Both entries write each shard of the cache back on its own device.
+// RUN: FileCheck %s --input-file=%{ir:input}
+// CHECK-LABEL: util.func public @prefill$async
+// CHECK: hal.tensor.alias on(#hal.device.promise<@__device_0>) {{.*}} to %arg3 :
+// CHECK: hal.tensor.alias on(#hal.device.promise<@__device_1>) {{.*}} to %arg4 :
+// CHECK-LABEL: util.func public @decode$async
+// CHECK: hal.tensor.alias on(#hal.device.promise<@__device_0>) {{.*}} to %arg3 :
+// CHECK: hal.tensor.alias on(#hal.device.promise<@__device_1>) {{.*}} to %arg4 :
 module {
   util.global private @weights.shards.0.query.weight {stream.affinity = #hal.device.promise<@__device_0>} = #stream.parameter.named<"model"::"shards.0.query.weight"> : tensor<8x16xf32>
   util.global private @weights.shards.0.key_value.weight {stream.affinity = #hal.device.promise<@__device_0>} = #stream.parameter.named<"model"::"shards.0.key_value.weight"> : tensor<16x16xf32>

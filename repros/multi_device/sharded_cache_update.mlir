@@ -14,6 +14,7 @@
 !value = !torch.vtensor<[8,4,2],f32>
 !pages = !torch.vtensor<[3],si64>
 !keys = !torch.vtensor<[3,4,2],f32>
+!indices = !torch.list<optional<vtensor>>
 func.func @main(%shard0: !shard {iree.abi.affinity = #hal.device.promise<@__device_0>},
                 %shard1: !shard {iree.abi.affinity = #hal.device.promise<@__device_1>},
                 %pages: !pages {iree.abi.affinity = #hal.device.promise<@__device_0>},
@@ -21,16 +22,16 @@ func.func @main(%shard0: !shard {iree.abi.affinity = #hal.device.promise<@__devi
                 %keys1: !keys {iree.abi.affinity = #hal.device.promise<@__device_1>}) -> !keys {
   %accumulate = torch.constant.bool false
   %old0 = torch.copy.to_vtensor %shard0 : !value
-  %at0 = torch.prim.ListConstruct %pages : (!pages) -> !torch.list<optional<vtensor>>
-  %new0 = torch.aten.index_put %old0, %at0, %keys0, %accumulate : !value, !torch.list<optional<vtensor>>, !keys, !torch.bool -> !value
+  %at0 = torch.prim.ListConstruct %pages : (!pages) -> !indices
+  %new0 = torch.aten.index_put %old0, %at0, %keys0, %accumulate : !value, !indices, !keys, !torch.bool -> !value
   torch.overwrite.tensor.contents %new0 overwrites %shard0 : !value, !shard
 
   %here = torch_c.to_builtin_tensor %pages : !pages -> tensor<3xi64>
   %there = flow.tensor.transfer %here : tensor<3xi64> to #hal.device.promise<@__device_1>
   %pages1 = torch_c.from_builtin_tensor %there : tensor<3xi64> -> !pages
   %old1 = torch.copy.to_vtensor %shard1 : !value
-  %at1 = torch.prim.ListConstruct %pages1 : (!pages) -> !torch.list<optional<vtensor>>
-  %new1 = torch.aten.index_put %old1, %at1, %keys1, %accumulate : !value, !torch.list<optional<vtensor>>, !keys, !torch.bool -> !value
+  %at1 = torch.prim.ListConstruct %pages1 : (!pages) -> !indices
+  %new1 = torch.aten.index_put %old1, %at1, %keys1, %accumulate : !value, !indices, !keys, !torch.bool -> !value
   torch.overwrite.tensor.contents %new1 overwrites %shard1 : !value, !shard
   %read = torch.aten.neg %keys0 : !keys -> !keys
   return %read : !keys

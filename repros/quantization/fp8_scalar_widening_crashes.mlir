@@ -8,6 +8,10 @@
 // TAGS: linalg, quantization
 //
 // The cuda failure is another bug: a cast is left over when the kernel is translated to LLVM.
+//
+// The scalar is widened by the chip's own instruction.
+// RUN(rocm, iree>=3.2): FileCheck %s --input-file=%{isa}
+// CHECK: v_cvt_{{(pk_)?}}f32_fp8
 #scalar = affine_map<(i) -> ()>
 #each = affine_map<(i) -> (i)>
 func.func @main(%scale: tensor<f8E4M3FNUZ>, %values: tensor<256xf32>) -> tensor<256xf32> {

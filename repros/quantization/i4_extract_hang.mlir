@@ -7,12 +7,12 @@
 // EXPECT(iree>=20241104.1068): error: 'tensor<1xi4>' does not have integral number of total bytes
 // TIMEOUT: 10
 // TAGS: linalg, quantization
-//
-// The fix is a clean rejection: no release compiles this.
+// NO-FILECHECK: The fix is a clean rejection: no release compiles this.
+#each = affine_map<(i) -> (i)>
 func.func @main() -> i8 {
   %bytes = arith.constant dense<[1, 2, 3, 4, 5, 6, 7, 0, 3, 1]> : tensor<10xi8>
   %empty = tensor.empty() : tensor<10xi4>
-  %nibbles = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+  %nibbles = linalg.generic {indexing_maps = [#each, #each], iterator_types = ["parallel"]}
       ins(%bytes : tensor<10xi8>) outs(%empty : tensor<10xi4>) {
   ^bb0(%byte: i8, %unused: i4):
     %nibble = arith.trunci %byte : i8 to i4

@@ -3,10 +3,15 @@
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/3018
 // FIX: https://github.com/llvm/torch-mlir/pull/3018 after 20240226.813
-// BUG: wrong: result 0
+// BUG: wrong: result 0: 16 of 16 elements differ; the worst, at [7], is 0, expected 82
+// BUG: check: 2.550000e+02
 // TAGS: torch, quantization
+//
+// The values are clamped to 255.
 // RUN: FileCheck %s --input-file=%{ir:input}
-// CHECK: arith.constant 2.550000e+02
+// CHECK: %[[TOP:[a-z0-9_]+]] = arith.constant 2.550000e+02
+// CHECK: {{arith.cmpf ugt,|arith.minimumf}} %{{.*}}, %[[TOP]] :
+// CHECK: arith.fptoui
 func.func @main(%values: !torch.vtensor<[16],f32>) -> !torch.vtensor<[16],ui8> {
   %scale = torch.constant.float 0.125
   %zero = torch.constant.int 10

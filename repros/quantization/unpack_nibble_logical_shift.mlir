@@ -2,7 +2,8 @@
 //
 // ISSUE: https://github.com/llvm/torch-mlir/pull/4676
 // FIX: https://github.com/llvm/torch-mlir/pull/4676 after 3.12.0
-// BUG: wrong: result 0
+// BUG: wrong: result 0: 9 of 16 elements differ; the worst, at [1], is 10, expected -6
+// BUG: check: arith.shrsi
 // TAGS: torch, quantization
 // RUN: FileCheck %s --input-file=%{ir:input}
 // CHECK: arith.shrsi

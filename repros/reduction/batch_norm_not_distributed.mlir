@@ -6,6 +6,14 @@
 // BUG(rocm): error: 'func.func' op failed to distribute
 // TAGS: torch
 // FLAGS(iree>=3.3): --iree-opt-level=O3
+//
+// It is still one kernel, which goes on from the reductions to the last step with no scratch memory.
+// RUN(rocm, iree>=3.11): FileCheck %s --input-file=%{isa}
+// CHECK-NOT: {{s_endpgm|scratch_store}}
+// CHECK: v_rsq_f32
+// CHECK-NOT: scratch_store
+// CHECK: {{buffer|global}}_store_dword
+// CHECK-NOT: dispatch_1
 !batch = !torch.vtensor<[2,4,16,16],f32>
 !channels = !torch.vtensor<[1,4,1,1],f32>
 func.func @main(%batch: !batch) -> !batch {

@@ -3,7 +3,7 @@ import torch
 
 def inputs():
     generator = torch.Generator().manual_seed(0)
-    return (torch.randint(0, 5, (1, 7, 7), generator=generator),)
+    return (torch.randint(0, 5, (2, 5), generator=generator),)
 
 
 def reference(x):

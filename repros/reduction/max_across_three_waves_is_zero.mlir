@@ -4,7 +4,14 @@
 // ISSUE: https://github.com/iree-org/iree/pull/21315
 // FIX: https://github.com/iree-org/iree/pull/21315 after 3.5.0
 // BUG(rocm): wrong: result 0: 4 of 4 elements differ; the worst, at [3], is 0.0,
+// BUG(rocm): check: 0xFF800000
 // TAGS: linalg
+//
+// After the barrier, the lane that has no partial maximum to load takes minus infinity.
+// RUN(rocm, iree>=3.5): FileCheck %s --input-file=%{ir:executable-targets}
+// CHECK: %[[LOWEST:[0-9]+]] = llvm.mlir.constant(dense<0xFF800000> : vector<1xf32>)
+// CHECK: barrier
+// CHECK: llvm.intr.masked.load{{.*}}, %[[LOWEST]]{{[ )]}}
 func.func @main(%scores: tensor<4x768xf32>) -> tensor<4xf32> {
   %lowest = arith.constant 0xFF800000 : f32
   %empty = tensor.empty() : tensor<4xf32>

@@ -2,8 +2,14 @@
 // of the vector size.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/17670
-// BUG: wrong: result 0
+// BUG: wrong: result 0: 8 of 8 elements differ; the worst, at [0], is -0.0, expected -1.0223258
+// BUG(cpu): check: -1.401300e-45
 // TAGS: linalg, attention
+//
+// The lanes past the end of a row were filled with the negative number nearest to zero, and not with the lowest.
+// RUN(cpu, iree>=3.12): FileCheck %s --input-file=%{ir:executable-targets}
+// CHECK-NOT: -1.401300e-45
+// CHECK: llvm.intr.{{vp|vector}}.reduce.fmaximum
 #score = affine_map<(row, column) -> (row, column)>
 #row = affine_map<(row, column) -> (row)>
 func.func @main(%scores: tensor<8x74xf32>) -> tensor<8xf32> {

@@ -5,6 +5,13 @@
 // BUG(rocm): check: scratch
 // TAGS: onnx
 // LIMIT(rocm): scratch <= 0
+//
+// The softmax's kernel gets to its result with no access to scratch memory.
+// RUN(rocm, iree>=3.0): FileCheck %s --input-file=%{isa}
+// CHECK: softmax_16x2x4x144
+// CHECK-NOT: scratch_{{load|store}}
+// CHECK: {{buffer|global}}_store_dword
+// CHECK-NOT: scratch_{{load|store}}
 !scores = !torch.vtensor<[16,2,4,144],f32>
 !bias = !torch.vtensor<[1,2,4,144],f32>
 func.func @main(%scores: !scores, %bias: !bias) -> !scores attributes {torch.onnx_meta.opset_version = 21 : si64} {

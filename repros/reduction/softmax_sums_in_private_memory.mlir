@@ -8,6 +8,13 @@
 // BUG(rocm): check: scratch
 // LIMIT(rocm): scratch <= 0
 // TAGS: linalg, attention
+//
+// A row's maximum and sum stay with the threads that use them, and never go to scratch memory.
+// RUN(rocm, iree>=3.0): FileCheck %s --input-file=%{isa}
+// CHECK: softmax_3x19x19
+// CHECK-NOT: scratch_{{load|store}}
+// CHECK: {{buffer|global}}_store_dword
+// CHECK-NOT: scratch_{{load|store}}
 !scores = tensor<3x19x19xf32>
 func.func @main(%scores: !scores) -> !scores {
   %empty = tensor.empty() : !scores

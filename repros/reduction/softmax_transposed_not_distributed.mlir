@@ -4,6 +4,13 @@
 // FIX: https://github.com/iree-org/iree/pull/23221 after 3.10.0
 // BUG(rocm): error: 'func.func' op failed to distribute
 // TAGS: onnx
+//
+// After the exponentials, each row is summed across the lanes of a wave, and then across the waves.
+// RUN(rocm, iree>=3.10): FileCheck %s --input-file=%{isa}
+// CHECK: v_exp_f32
+// CHECK: v_add_f32_dpp
+// CHECK: s_barrier
+// CHECK: {{buffer|global}}_store_dword
 !scores = !torch.vtensor<[1,4,8,576],f32>
 !heads_last = !torch.vtensor<[1,8,576,4],f32>
 func.func @main(%scores: !scores) -> !heads_last attributes {torch.onnx_meta.opset_version = 21 : si64} {

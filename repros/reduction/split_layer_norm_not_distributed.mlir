@@ -8,13 +8,20 @@
 // FLAGS: --iree-opt-level=O3 --iree-dispatch-creation-enable-split-reduction
 //
 // On cuda the same pass fails with the same error.
+//
+// The bug needs the split. A compiler that only stopped splitting would pass, but for this check.
+// RUN(iree>=3.11): FileCheck %s --input-file=%{ir:flow}
+// CHECK: scf.forall
+// CHECK: "reduction"
+// CHECK: split_reduction_mapping
 !sample = !torch.vtensor<[1,32,64,32],f32>
 !statistic = !torch.vtensor<[1,1,1,1],f32>
 func.func @main(%sample: !sample) -> (!sample, !statistic, !statistic) {
   %channels = torch.constant.int 32
   %height = torch.constant.int 64
   %width = torch.constant.int 32
-  %shape = torch.prim.ListConstruct %channels, %height, %width : (!torch.int, !torch.int, !torch.int) -> !torch.list<int>
+  %shape = torch.prim.ListConstruct %channels, %height, %width
+      : (!torch.int, !torch.int, !torch.int) -> !torch.list<int>
   %none = torch.constant.none
   %epsilon = torch.constant.float 1.0e-05
   %normal, %mean, %inverse_deviation = torch.aten.native_layer_norm %sample, %shape, %none, %none, %epsilon

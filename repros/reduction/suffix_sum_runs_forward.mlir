@@ -1,8 +1,18 @@
 // A window sum padded at its end, JAX's reversed cumsum, was lowered to a forward scan.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/23381
-// BUG: wrong: result 0
+// FIX: https://github.com/iree-org/iree/pull/23397 after 3.10.0
+// BUG: wrong: result 0: 18 of 18 elements differ; the worst, at [2, 5], is 5.269158, expected 1.2590092
+// BUG: check: arith.subi
 // TAGS: stablehlo
+//
+// The row is reversed, scanned, and reversed again.
+// RUN(iree>=20231004.665): FileCheck %s --input-file=%{ir:input}
+// CHECK: arith.subi
+// CHECK: tensor.extract
+// CHECK: iree_linalg_ext.scan
+// CHECK: arith.subi
+// CHECK: tensor.extract
 func.func @main(%steps: tensor<3x6xf32>) -> tensor<3x6xf32> {
   %zero = stablehlo.constant dense<0.0> : tensor<f32>
   %remaining = "stablehlo.reduce_window"(%steps, %zero) ({

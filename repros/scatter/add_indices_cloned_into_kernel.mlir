@@ -7,6 +7,12 @@
 // BUG(cpu): error: exceeded stack allocation limit
 // TAGS: torch, scatter
 // FLAGS(iree>=3.3): --iree-opt-level=O3
+//
+// The scatter's kernel only loads its indices.
+// RUN(iree>=3.4): FileCheck %s --input-file=%{ir:flow}
+// CHECK: func.func @{{.*}}scatter
+// CHECK-NOT: {{tensor.insert_slice|tensor.concat|linalg.generic}}
+// CHECK: iree_linalg_ext.scatter
 !values = !torch.vtensor<[8,32,32],f16>
 !rows = !torch.vtensor<[8,32,32],si64>
 func.func @main(%updates: !values) -> !values {

@@ -7,14 +7,19 @@
 // BUG: error: mismatch in shape of indices and update
 // TAGS: torch, scatter
 //
-// The indices are broadcast to three (row, column) pairs, for one scatter.
+// The indices are broadcast to three (row, column) pairs, one for each value of a single scatter.
 // RUN: FileCheck %s --input-file=%{ir:input}
 // CHECK: iree_linalg_ext.scatter
-// CHECK-SAME: tensor<3x2xi{{32|64}}>
+// CHECK-SAME: tensor<3{{(x1)*}}xi64>, tensor<3x2xi{{32|64}}>
 // CHECK-NOT: iree_linalg_ext.scatter
-func.func @main(%x: !torch.vtensor<[2,4],si64>, %rows: !torch.vtensor<[3],si64>, %columns: !torch.vtensor<[1,3],si64>, %values: !torch.vtensor<[3],si64>) -> !torch.vtensor<[2,4],si64> {
+!target = !torch.vtensor<[2,4],si64>
+!rows = !torch.vtensor<[3],si64>
+!columns = !torch.vtensor<[1,3],si64>
+!values = !torch.vtensor<[3],si64>
+func.func @main(%x: !target, %rows: !rows, %columns: !columns, %values: !values) -> !target {
   %accumulate = torch.constant.bool false
-  %indices = torch.prim.ListConstruct %rows, %columns : (!torch.vtensor<[3],si64>, !torch.vtensor<[1,3],si64>) -> !torch.list<vtensor>
-  %updated = torch.aten.index_put.hacked_twin %x, %indices, %values, %accumulate : !torch.vtensor<[2,4],si64>, !torch.list<vtensor>, !torch.vtensor<[3],si64>, !torch.bool -> !torch.vtensor<[2,4],si64>
-  return %updated : !torch.vtensor<[2,4],si64>
+  %indices = torch.prim.ListConstruct %rows, %columns : (!rows, !columns) -> !torch.list<vtensor>
+  %updated = torch.aten.index_put.hacked_twin %x, %indices, %values, %accumulate
+      : !target, !torch.list<vtensor>, !values, !torch.bool -> !target
+  return %updated : !target
 }

@@ -2,9 +2,10 @@
 // the sizes shifted by one.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/23427
-// BUG: wrong: result 0
+// BUG: wrong: result 0: shape [1, 1, 4], expected [1, 4, 8]
 // EXPECT(iree>=3.11): error: incorrect number of dynamic sizes
 // TAGS: linalg, dynamic-shapes
+// NO-FILECHECK: The fix is a clean rejection, so a release that has it gives no IR.
 func.func @main(%weights: tensor<4x8xf32>) -> tensor<1x?x?xf32> {
   %one = arith.constant 1 : index
   %rows = arith.constant 4 : index

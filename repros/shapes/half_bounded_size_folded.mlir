@@ -2,11 +2,13 @@
 //
 // ISSUE: https://github.com/iree-org/iree/pull/19195
 // FIX: https://github.com/iree-org/iree/pull/19195 after 3.0.0
-// BUG: wrong: result 0
+// BUG: wrong: result 0: shape [1], expected [6]
 // BUG: check: arith.select
 // TAGS: linalg, dynamic-shapes
+//
+// The host still chooses between the length and 1.
 // RUN: FileCheck %s --input-file=%{ir:flow}
-// CHECK: arith.select
+// CHECK: arith.select %{{.*}}, %c1 : index
 func.func @main(%tokens: tensor<?xf32>) -> tensor<?xf32> {
   %one = arith.constant 1 : index
   %zero = arith.constant 0 : index

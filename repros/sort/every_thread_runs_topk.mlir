@@ -3,8 +3,9 @@
 //
 // ISSUE: https://github.com/iree-org/iree/issues/18649
 // ISSUE: https://github.com/iree-org/iree/issues/20358
-// BUG(rocm): wrong: result {{[01]: [0-9]+}} of 16 elements differ
+// BUG(rocm): wrong: result {{[01]: [0-9]+}} of 16 elements differ{{[\s\S]*}}a race
 // TAGS: linalg
+// NO-FILECHECK: The bug is open, and a barrier, a single wave or a share for each thread would all mend it.
 !values = tensor<4x4xf32>
 !indices = tensor<4x4xi32>
 func.func @main(%scores: tensor<4x40xf32>) -> (!values, !indices) {

@@ -3,8 +3,15 @@
 //
 // ISSUE: https://github.com/iree-org/iree/issues/20358
 // FIX: https://github.com/iree-org/iree/pull/20411 after 3.3.0
-// BUG(rocm): wrong: a race
+// BUG(rocm): wrong: result 0: {{[0-9]+}} of 128 elements differ{{[\s\S]*}}a race
+// BUG(rocm): check: rocdl.workitem.id.x
 // TAGS: stablehlo
+//
+// The sort's kernel asks which thread it is.
+// RUN(rocm, iree>=3.3): FileCheck %s --input-file=%{ir:executable-targets}
+// CHECK: llvm.func @{{.*}}sort
+// CHECK-NOT: llvm.return
+// CHECK: rocdl.workitem.id.x
 !rows = tensor<4x32xi32>
 func.func @main(%keys: !rows) -> !rows {
   %squares = stablehlo.multiply %keys, %keys : !rows
