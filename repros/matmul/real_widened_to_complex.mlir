@@ -6,7 +6,7 @@
 // TAGS: stablehlo
 // TARGETS: cpu
 //
-// On rocm, this program also has the bug of matmul/small_complex_product_crash.
+// On rocm, this program also has the bug of matmul/widened_operand_copy_crash.
 // RUN: FileCheck %s --input-file=%{ir:input}
 // CHECK: ins(%{{.*}} : tensor<4x4xf32>) outs(%{{.*}} : tensor<4x4xcomplex<f32>>)
 // CHECK: complex.create

@@ -7,6 +7,9 @@
 // TAGS: torch
 // FLAGS(iree>=3.3): --iree-opt-level=O3
 //
+// On rocm, 3.3.0 to 3.6.0 have another bug, seen on the emulator. The warp reduction reads the image whose index is
+// (thread / 4) / 64, which is 0 for all of its 128 threads.
+//
 // It is still one kernel, which goes on from the reductions to the last step with no scratch memory.
 // RUN(rocm, iree>=3.11): FileCheck %s --input-file=%{isa}
 // CHECK-NOT: {{s_endpgm|scratch_store}}

@@ -5,6 +5,9 @@
 // BUG(rocm): error: unsupported dynamic alloca
 // TAGS: linalg, dynamic-shapes
 //
+// On rocm, 3.3.0 to 3.5.0 have another bug, seen on the emulator. Thread 0 writes the row to shared memory, and with no
+// barrier the other lanes keep their initial values. So the result is exp(x - x[0]), with no division.
+//
 // The kernel has no stack buffer at all.
 // RUN(rocm, iree>=3.0): FileCheck %s --input-file=%{ir:executable-targets}
 // CHECK: llvm.func @{{.*}}softmax_Dx9
