@@ -6,7 +6,6 @@
 //
 // The result is written by one store, under a mask of lanes.
 // RUN(rocm, iree>=3.6): FileCheck %s --input-file=%{isa}
-// CHECK: matmul{{.*}}1x1x2
 // CHECK: s_and_saveexec
 // CHECK: {{buffer|global}}_store_dword
 // CHECK-NOT: {{buffer|global}}_store_

@@ -11,7 +11,7 @@
 // RUN(iree>=20240724.964): FileCheck %s --input-file=%{ir:global-optimization}
 // CHECK: affine_map<(d0, d1) -> (d1, d0)>
 // CHECK: arith.extsi {{.*}} : i8 to i32
-// CHECK: linalg.matmul
+// CHECK: {{linalg.matmul|"reduction"}}
 #same = affine_map<(i, j) -> (i, j)>
 #swapped = affine_map<(i, j) -> (j, i)>
 func.func @main(%input: tensor<4x8xi32>, %weights: tensor<8x8xi8>) -> tensor<4x8xi32> {

@@ -1,8 +1,8 @@
 import torch
 
 
-def inputs():
-    return torch.tensor(1.5), torch.tensor(-2.0)
+def calls():
+    return [("main", tuple(torch.tensor(parts))) for parts in ([1.5, -2.0], [0.25, 3.0])]
 
 
 def reference(real, imaginary):

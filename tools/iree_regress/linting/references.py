@@ -1,7 +1,10 @@
 """Whether a reference is worth comparing with."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+import numpy as np
 
 from iree_regress.linting.corpus import Problem
 from iree_regress.reference.compare import disagreement
@@ -60,8 +63,12 @@ def _value_problems(values: Values, again: Values | Fault | None) -> Iterator[st
 
 
 def is_constant(values: Values) -> bool:
-    """One value throughout. A single element says little either way, unless it is zero."""
-    outputs = [array.reshape(-1) for array in values.outputs]
+    """One value throughout, in every call. A single element says little, unless it is zero."""
+    by_place = defaultdict(list)
+    for call in values.calls:
+        for subject, array in call.computed.items():
+            by_place[call.entry, subject].append(array.reshape(-1))
+    outputs = [np.concatenate(arrays) for arrays in by_place.values()]
     return any(array.size for array in outputs) and all(
         array.tobytes() == array[:1].tobytes() * array.size if array.size > 1 else not array.any()
         for array in outputs

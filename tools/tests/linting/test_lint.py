@@ -1,5 +1,8 @@
+import numpy as np
 import pytest
 
+from iree_regress.linting.references import is_constant
+from iree_regress.reference.values import CallValues, Values
 from support import DOUBLE, LAST_WITH_GFX940, reference, result_of
 
 RECORD = ("history", "repros", "--iree", "installed", "--target", "cpu", "--record")
@@ -115,3 +118,9 @@ def test_a_record_notes_a_mutation_until_the_repro_is_edited(project):
     assert filecheck() == "none"
     project.cli(*RECORD)
     assert filecheck() == "none"
+
+
+@pytest.mark.parametrize(("fillings", "constant"), [((1, 1), True), ((1, 2), False)])
+def test_an_output_that_differs_between_calls_is_not_constant(fillings, constant):
+    calls = (CallValues((), (np.full(4, each),), {}, entry="main") for each in fillings)
+    assert is_constant(Values(tuple(calls))) is constant
