@@ -4,9 +4,9 @@
 // BUG(rocm): error: 'memref.copy' op write affecting operations on shared resources
 // TAGS: linalg
 //
-// The result is written by one store, under a mask of lanes.
+// The result is written by one store.
 // RUN(rocm, iree>=3.6): FileCheck %s --input-file=%{isa}
-// CHECK: s_and_saveexec
+// CHECK: {{matmul.*1x1x2|matvec_like_2_}}
 // CHECK: {{buffer|global}}_store_dword
 // CHECK-NOT: {{buffer|global}}_store_
 func.func @main(%lhs: tensor<1x2xf32>, %rhs: tensor<2x1xf32>) -> tensor<1x1xf32> {

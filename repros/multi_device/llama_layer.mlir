@@ -3,6 +3,8 @@
 // ISSUE: https://github.com/nod-ai/amd-shark-ai/issues/271
 // TAGS: torch, multi-device, in-place, dynamic-shapes
 //
+// With --iree-opt-level=O3 it has the bug of reduction/mask_returned_beside_its_softmax.
+//
 // The program is exported from Inputs/llama_layer/model.py. Edit that, and run `add --reexport`.
 // DEVICES: 2
 // RUN-FLAGS: --parameters=model=%S/Inputs/llama_layer/parameters.safetensors

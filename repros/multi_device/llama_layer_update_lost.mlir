@@ -12,6 +12,8 @@
 // REFERENCE: llama_layer.py
 // TAGS: torch, multi-device, in-place, dynamic-shapes
 //
+// With --iree-opt-level=O3 it has the bug of reduction/mask_returned_beside_its_softmax.
+//
 // The edit has to take away just that update: decode still scatters into the first shard, and into no other.
 // RUN: FileCheck %s --input-file=%{ir:input}
 // CHECK-LABEL: util.func public @decode$async

@@ -10,7 +10,7 @@ from typing import Self
 import msgspec
 
 from iree_regress.authoring.bug_pattern import is_generic, pattern_for
-from iree_regress.failures.failure import Failure, Outcome
+from iree_regress.failures.failure import Failure, Outcome, Stage
 from iree_regress.hunting.prepared import Prepared
 
 _REFUSAL = re.compile(
@@ -46,6 +46,9 @@ class Cause(msgspec.Struct, frozen=True):
     def of(
         cls, failure: Failure, case: Prepared, ops: Iterable[str], primitives: Iterable[str] = ()
     ) -> Self:
+        if failure.stage is Stage.ARGUMENT and failure.number not in case.values.updated:
+            # Every op that IREE computes in its input's own memory shows this.
+            return cls(failure.outcome, "an input is overwritten")
         symptom = _input_kind(case) if failure.mismatch else _words(failure)
         if not needs_ops(failure):
             return cls(failure.outcome, symptom)

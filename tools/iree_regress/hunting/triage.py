@@ -93,8 +93,8 @@ class Triage:
         failure, label = result.failures[0], case.label
         sighting = Sighting(failure, str(setting.target), setting.toolchain.version, program)
         matches = (match for match in self.known.matches(sighting) if not match.ruled_out)
-        # Where the message alone tells our own findings apart, it does so for the corpus too.
-        known = [m for m in matches if m.same_ops or (m.same_symptom and not cause.ops)]
+        # One message has many causes, and a new bug must not hide behind a known one.
+        known = [match for match in matches if match.same_ops]
         folder = self.folder / EMULATOR_FOLDER if failure.emulated else self.folder
         subject = "_".join(sorted(cause.ops)[:3]) or label.name.removeprefix("nn.functional.")
         name = free_name(folder, f"{subject} {result.outcome}")

@@ -5,6 +5,8 @@ import pytest
 import torch
 
 from iree_regress.evaluation.session import Session
+from iree_regress.failures.failure import Difference, Failure, Mismatch, Outcome, Stage
+from iree_regress.hunting.causes import Cause
 from iree_regress.hunting.hunt import HuntOptions, try_cases
 from iree_regress.hunting.prepared import Discard, Label, Prepared, Reason
 from iree_regress.hunting.sources.case import Case
@@ -92,3 +94,14 @@ def test_only_the_cases_of_a_batch_that_fail_are_blamed(tmp_path):
         [trial] = try_cases(cases, options, session)
     outcomes = {case.label.number: failure.outcome for case, failure in trial.failures.items()}
     assert (outcomes, trial.not_run, trial.faults) == ({1: "error", 2: "wrong"}, [], {})
+
+
+def test_inputs_that_different_ops_overwrite_are_one_bug():
+    def cause(op, updated):
+        values = CallValues((X.numpy(),), (X.numpy(),), updated)
+        mismatch = Mismatch(Difference.ELEMENTS, "1", "2", 1, 4)
+        failure = Failure(Outcome.WRONG, Stage.ARGUMENT, number=0, mismatch=mismatch)
+        return Cause.of(failure, Prepared(Label("ops", 0, op), "", values), [f"torch.aten.{op}"])
+
+    assert cause("scatter", {}).is_like(cause("index_put", {}))
+    assert not cause("scatter", {0: X.numpy()}).is_like(cause("index_put", {0: X.numpy()}))
