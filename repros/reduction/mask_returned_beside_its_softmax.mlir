@@ -4,6 +4,8 @@
 // TAGS: torch, dynamic-shapes, found-here
 // FLAGS(iree>=3.3): --iree-opt-level=O3
 // NO-FILECHECK: The bug is open, and either a dispatch of its own or a distributed store would mend it.
+//
+// On rocm, 3.3.0 to 3.5.0 lack the barrier that reduction/softmax_dynamic_rows_alloca describes.
 !keys = !torch.vtensor<[8],si64>
 !positions = !torch.vtensor<[?,?,1],si64>
 !flags = !torch.vtensor<[?,?,8],i1>
