@@ -2,7 +2,8 @@
 // subtracting it.
 //
 // ISSUE: https://github.com/iree-org/iree/issues/24583
-// FIX(cpu, rocm): https://github.com/llvm/torch-mlir/pull/4601 after 3.12.0
+// FIX(cpu): https://github.com/llvm/torch-mlir/pull/4601 after 3.12.0
+// FIX(rocm): https://github.com/llvm/torch-mlir/pull/4601 after 3.12.0
 // BUG: wrong: result 0: 20 of 20 elements differ; the worst, at [0, 2], is 669462, expected 6422
 // BUG: check: arith.extsi
 // BUG(vulkan): wrong: result 0: {{[0-9]+}} of 20 elements differ
