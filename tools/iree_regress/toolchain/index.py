@@ -26,7 +26,7 @@ _HOST_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 _PIP_OVERRIDES = {
     **dict.fromkeys(("QUIET", "VERBOSE", "JSON", "PRE", "REQUIRE_HASHES"), "0"),
     **dict.fromkeys(("REQUIRE_VIRTUALENV", "REQUIRE_VENV"), "0"),
-    **dict.fromkeys(("CONSTRAINT", "REQUIREMENT", "GROUP", "PLATFORM"), " "),
+    **dict.fromkeys(("CONSTRAINT", "REQUIREMENT", "PLATFORM"), " "),
     # With no entries, pip would take no wheel that is built for one Python.
     "ABI": " ".join(f"cp{python.replace('.', '')}" for python in (_HOST_PYTHON, *WHEEL_PYTHONS)),
     "IMPLEMENTATION": "cp",
