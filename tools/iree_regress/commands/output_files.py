@@ -3,8 +3,7 @@
 import os
 import re
 from pathlib import Path
-
-import msgspec
+from typing import Any
 
 from iree_regress.records.results_file import FORMAT
 from iree_regress.system import formats
@@ -67,7 +66,7 @@ def _is_earlier_output(path: Path, flag: str) -> bool:
     if not opening.lstrip().startswith("{"):
         return False
     try:
-        document = formats.decode(path.read_bytes(), dict[str, msgspec.Raw], FORMAT, path)
+        document = formats.decode(path.read_bytes(), dict[str, Any], FORMAT, path)
     except ValueError:
         return False
     return any(keys <= document.keys() for keys in _JSON_KEYS)

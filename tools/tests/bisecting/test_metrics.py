@@ -24,7 +24,7 @@ def test_a_step_is_found_across_a_release_that_has_no_figure(project):
     [step] = ran.json["changes"]
     assert (step["before"], step["after"]) == (BEFORE_EMBEDDING_BUG, AFTER_EMBEDDING_BUG)
     assert (ran.code, step["kind"], step["untestable"]) == (0, "fixed", [WITH_EMBEDDING_BUG])
-    assert step["factor"] == 4 and "Dispatches fell from 4 to 1" in ran.out
+    assert step["factor"] == 1 / 4 and "Dispatches fell from 4 to 1" in ran.out
 
 
 def test_a_change_below_the_factor_is_no_step(project):

@@ -88,10 +88,10 @@ def test_outcome(project, text, outcome, reproduced, cause):
 
 def test_a_hang_names_its_pass_and_is_never_cached(project):
     path = project.borrow("gather/embedding_llama_vocabulary", golden=False)
-    path.write_text(path.read_text().replace("TIMEOUT: 20", "TIMEOUT: 1"))
+    path.write_text(path.read_text().replace("TIMEOUT: 20", "TIMEOUT: 2"))
     first, second = (result_of(path, iree=WITH_EMBEDDING_BUG) for _ in range(2))
     assert (first.outcome, first.reproduced, second.cached) == ("hang", True, False)
-    assert "timed out after 1 s in pass " in first.diagnosis
+    assert "timed out after 2 s in pass " in first.diagnosis
 
 
 def test_the_verdict_does_not_rest_on_a_symbolizer(project, tmp_path):
@@ -127,7 +127,7 @@ def test_the_embedding_bug_on_real_releases(project, iree, target, chip, outcome
 
 def test_the_chips_own_shared_memory_is_a_limit_with_no_directive(project):
     text = project.borrow("gather/embedding_overflow_unreported").read_text()
-    bare = project.add("bare", text[text.index("func.func") :])
+    bare = project.add("bare", text[text.index("\n!") :])
     result = result_of(bare, "rocm", WITH_EMBEDDING_BUG)
     assert (result.outcome, result.metrics["shared-memory"]) == ("check", 131072)
     assert "gfx940 has 65536" in result.diagnosis

@@ -11,6 +11,7 @@ from iree_regress.evaluation.session import Session
 from iree_regress.failures.failure import Outcome
 from iree_regress.failures.fingerprint import as_recorded, same_bug
 from iree_regress.linting.mutation import mutate
+from iree_regress.linting.other_programs import OtherPrograms
 from iree_regress.reference.oracle import live_values
 from iree_regress.reference.values import CallValues, Values
 from iree_regress.repro.corpus import load_repro
@@ -189,9 +190,10 @@ def test_only_the_values_of_calls_need_the_new_format(repros, tmp_path):
     assert [list(call.updated) for call in back.calls[:3]] == [[0], [0], []]
 
 
-def test_mutation_reaches_every_call(repros):
+def test_mutation_reaches_every_call(repros, tmp_path):
     with Session() as session:
-        score = mutate(load_repro(repros["state"][0]), select_toolchain("installed"), session)
+        others = OtherPrograms(select_toolchain("installed"), session, tmp_path)
+        score = mutate(load_repro(repros["state"][0]), others)
     computed = {p + s for p, call in repros["state"][1].labelled() for s in call.computed}
     assert {subject for target, subject in score.caught if target == "cpu"} == computed
     assert not score.survived

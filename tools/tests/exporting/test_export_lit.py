@@ -45,7 +45,7 @@ def test_the_test_fails_on_the_bad_release_and_passes_on_the_good(name, suite):
     case = case_of(load_repro(ROOT / "repros" / f"{name}.mlir"))
     assert miss_of_test(case, suite / "test.mlir") == ""
     assert not re.search(
-        r"%\{|%compile|%vmfb|// (BUG|TAGS|ISSUE)|RUN\(", (suite / "test.mlir").read_text()
+        r"%\{(?!\{)|%compile|%vmfb|// (BUG|TAGS|ISSUE)|RUN\(", (suite / "test.mlir").read_text()
     )
 
 

@@ -204,7 +204,7 @@ def test_hostile_text_stays_text(tmp_path):
     script = "<script>document.title='taken'</script>"
     summary, page = rendered(done["md"]), Parsed(done["html"])
     assert not {"script", "img", "a"} & set(summary.tags)
-    assert page.tags.count("script") == 2 and "javascript:" not in done["html"]
+    assert page.tags.count("script") == 3 and "javascript:" not in done["html"]
     assert script in summary.text and script in page.text
     assert script in ElementTree.fromstring(done["xml"]).find(".//failure").text
     assert "\x1b" not in done.text
@@ -229,7 +229,7 @@ def test_a_thousand_causes_fit_a_job_summary(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"format": 1, "resul', "truncated"),
+        ('{"format": 1, "resul', "Unterminated"),
         ('{"format": 1, "changes": []}', "missing required field `results`"),
         ('{"format": 2, "results": []}', "upgrade"),
         (

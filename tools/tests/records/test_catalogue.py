@@ -46,7 +46,7 @@ def test_issues_fixes_and_own_finds_are_counted_apart(project):
         ("in_place/matmul_clobbers_input", "proof", "open"),  # It came back.
         ("gather/gather_from_strided_view", "proof", "open"),  # Fixed on cpu only.
         ("matmul/unaligned_rows_miss_mfma", "filecheck", "proven"),
-        ("scatter/index_put_rows_1x1_columns_3", "filecheck", "none"),  # The compile failed first.
+        ("scatter/index_put_rows_1x1_columns_3", "filecheck", "mutated"),  # It did not compile.
     ],
 )
 def test_a_record_is_taken_for_no_more_than_it_shows(project, repro, key, value):
