@@ -147,6 +147,18 @@ jobs:
           install: .[torch,onnx]
       - run: .ci/verify --slice 30
 
+  slow-tests:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/set-up
+        with:
+          install: tox
+      - run: tox -e slow
+
   # Off until the repository variable MI300_RUNNER names the label of a self-hosted runner with ROCm.
   mi300:
     needs: toolchains

@@ -108,6 +108,7 @@ def test_a_rounded_answer_gets_a_tolerance_for_its_digits(tmp_path):
     assert 0.005 < defined["TOLERANCE"][1] < 0.01
 
 
+@pytest.mark.slow
 def test_a_stated_answer_becomes_the_reference_in_any_dialect(project):
     pytest.importorskip("torch")
     options = ["-", "--name", "a", "--target", "cpu"]
@@ -118,6 +119,7 @@ def test_a_stated_answer_becomes_the_reference_in_any_dialect(project):
     assert "[2.0, 4.0, 6.0, 9.0]" in (project.root / "repros/a.py").read_text()
 
 
+@pytest.mark.slow
 def test_a_report_that_is_not_understood_is_called_with_its_own_inputs(project):
     program = """\
 func.func @spin(%n: i32) {
@@ -190,6 +192,7 @@ def test_a_reports_script_is_run_only_with_trust(project):
     assert ran.code == 0 and "torch.aten.sigmoid" in written(project), ran.text
 
 
+@pytest.mark.slow
 def test_the_reference_beside_a_file_is_used_with_the_data_that_it_opens(project):
     pytest.importorskip("torch")
     body = "return x * float(open(__file__.rpartition('/')[0] + '/small.txt').read())"

@@ -87,6 +87,7 @@ def test_a_model_that_cannot_be_tested_as_it_says_is_refused(tmp_path, old, new,
         program_of(tmp_path, SHARDED.replace(old, new), devices)
 
 
+@pytest.mark.slow
 def test_an_edited_model_is_not_a_regression_and_is_exported_again(project):
     project.write("net.py", SHARDED)
     added = project.cli("add", "net.py", "--iree", "installed", "--target", "cpu", "-j", "1")

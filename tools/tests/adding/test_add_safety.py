@@ -144,6 +144,7 @@ def test_f64_is_seen_inside_a_program(tmp_path, line, computes):
     assert computes_in_f64(tmp_path / "a.mlir") is computes
 
 
+@pytest.mark.slow
 def test_a_model_that_computes_in_f64_keeps_it_and_has_no_bug(project):
     pytest.importorskip("torch")
     inputs = "torch.tensor([1.5, 2.5]), torch.tensor([1e9, 1e9])"
@@ -154,6 +155,7 @@ def test_a_model_that_computes_in_f64_keeps_it_and_has_no_bug(project):
     assert "// FLAGS: --iree-input-demote-f64-to-f32=false" in text
 
 
+@pytest.mark.slow
 def test_only_what_a_model_opens_is_copied(project):
     pytest.importorskip("torch")
     model = """\

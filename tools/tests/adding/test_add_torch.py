@@ -152,6 +152,7 @@ def test_a_module_becomes_a_passing_repro_with_named_parameters(project):
     assert spoilt.code == 1 and spoilt.results[0]["diagnosis"].startswith("argument 4 (total): ")
 
 
+@pytest.mark.slow
 def test_an_update_that_the_program_lost_is_called_that(project):
     program = """\
         func.func @main(%cache: T[4,f32] {iree.abi.name = "cache"}) -> T[4,f32] {
@@ -173,6 +174,7 @@ def test_an_update_that_the_program_lost_is_called_that(project):
     assert "updates argument 0 (cache) in place, and the program never writes it" in ran.out
 
 
+@pytest.mark.slow
 def test_a_result_from_the_emulator_says_so_and_device_none_runs_nothing(project):
     model = "import torch\ndef inputs(): return (torch.ones(4),)\ndef reference(x): return x + x"
     source = project.write("twice.py", model)

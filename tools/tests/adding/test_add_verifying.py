@@ -63,6 +63,7 @@ def test_an_open_bug_is_compile_only_with_the_reason_and_is_never_overwritten(pr
     assert {name: (project.root / name).read_bytes() for name in corpus_files(project)} == before
 
 
+@pytest.mark.slow
 def test_a_flag_that_the_failure_needs_is_kept(project):
     command = (
         "iree-compile --iree-input-type=none --iree-opt-const-eval=false --iree-no-such-flag m.mlir"

@@ -79,6 +79,7 @@ def test_a_clone_without_the_commits_costs_only_a_note(project, tmp_path, clone)
     assert "No suspects were ranked" in ran.out
 
 
+@pytest.mark.slow
 def test_a_suspect_is_built_first_and_then_proven(project, tmp_path, clone):
     (folder, shas), log = clone, tmp_path / "built"
     build = f"git rev-parse HEAD >> {shlex.quote(str(log))}; {BUILD}"

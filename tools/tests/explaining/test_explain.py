@@ -70,6 +70,7 @@ def test_the_layer_the_line_the_known_bug_and_a_way_around_are_named(project):
 
 
 @pytest.mark.parametrize("in_the_corpus", [POW, "elementwise/remainder_negative"])
+@pytest.mark.slow
 def test_nothing_is_sure_without_a_release_to_confirm_it(project, in_the_corpus):
     project.borrow(in_the_corpus)
     project.write("sum.py", ITS_REFERENCE)
@@ -80,6 +81,7 @@ def test_nothing_is_sure_without_a_release_to_confirm_it(project, in_the_corpus)
     assert matches == [(POW, False)] * (in_the_corpus == POW)
 
 
+@pytest.mark.slow
 def test_add_refuses_a_second_program_with_a_known_bug(project):
     project.borrow(POW)
     project.write("sum.py", ITS_REFERENCE)

@@ -12,6 +12,7 @@ def hunt(project, keyword, cases, *options):
     return project.cli("hunt", *options, with_json=True)
 
 
+@pytest.mark.slow
 def test_a_bug_becomes_one_repro_that_fails_and_a_hunt_goes_on_where_it_stopped(project):
     keyword = "abs and not masked"
     first = hunt(project, keyword, 8)

@@ -1,5 +1,7 @@
 """A repro with several calls is reduced to fewer calls, and then to a smaller program."""
 
+import pytest
+
 from iree_regress.reference.values import Values
 
 COUNTER = """\
@@ -41,6 +43,7 @@ def calls():
 """
 
 
+@pytest.mark.slow
 def test_the_calls_that_leave_the_state_stay(project):
     project.add("counter", COUNTER, COUNTER_REFERENCE)
     ran = project.cli("reduce", "repros/counter.mlir", "-o", "small.mlir", "--target", "cpu")
@@ -54,6 +57,7 @@ def test_the_calls_that_leave_the_state_stay(project):
     assert "@same" not in small
 
 
+@pytest.mark.slow
 def test_a_model_is_reduced_to_one_call_and_then_to_the_op(project):
     project.write("net.py", MODEL)
     ran = project.cli("reduce", "net.py", "-o", "small.mlir", "--target", "cpu")

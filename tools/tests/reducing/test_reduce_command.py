@@ -122,6 +122,7 @@ def test_a_wrong_result_is_cut_at_its_op_with_the_real_values(project):
     assert result_of(output, iree=LAST_WITH_GFX940).outcome == "pass"
 
 
+@pytest.mark.slow
 def test_a_release_gives_the_expected_values_where_torch_cannot(project):
     row = "!torch.vtensor<[2],f32>"
     path = project.add(
@@ -174,6 +175,7 @@ def test_no_candidate_runs_twice(project):
     assert 3 < len(seen) == len(set(seen))
 
 
+@pytest.mark.slow
 def test_a_hang_is_searched_with_a_short_time_out_and_keeps_its_own(project):
     path = project.write(
         "hang.mlir",
@@ -318,6 +320,7 @@ def narrowed(project):
     return project.add("narrowed", NARROWED, reference("return x % y", inputs, "x, y"))
 
 
+@pytest.mark.slow
 def test_the_narrowing_of_f64_does_not_take_the_place_of_a_wrong_result(project):
     ran, output = reduce(project, narrowed(project), *CPU, "--iree", AFTER_EMBEDDING_BUG)
     assert (ran.code, ran.json["ops_after"]) == (0, 1), ran.text
@@ -325,12 +328,14 @@ def test_the_narrowing_of_f64_does_not_take_the_place_of_a_wrong_result(project)
     assert "f64" not in output.read_text()
 
 
+@pytest.mark.slow
 def test_the_narrowing_of_f64_alone_is_no_bug_to_reduce(project):
     ran, output = reduce(project, narrowed(project), *CPU, with_json=False)
     assert (ran.code, output.exists()) == (2, False)
     assert "FLAGS: --iree-input-demote-f64-to-f32=false" in ran.err
 
 
+@pytest.mark.slow
 def test_a_reduction_on_the_emulator_says_so(project):
     ints = "!torch.vtensor<[2],si32>"
     path = project.add(
