@@ -68,8 +68,7 @@ def cost(root: Path, arguments: tuple[str, ...]) -> tuple[float, float]:
     """CPU seconds, and peak megabytes."""
     finished = process.run([sys.executable, "-c", WITH_PEAK_MEMORY, *arguments], cwd=root)
     peak = re.search(r"VmHWM:\s*(\d+)", finished.output)
-    # lint objects to repros that never failed.
-    if finished.status != (arguments[0] == "lint") or not peak:
+    if not (finished.ok and peak):
         raise click.ClickException(f"{' '.join(arguments)} failed:\n{finished.output[:2000]}")
     return finished.cpu_seconds, int(peak[1]) / 1e3
 
