@@ -5,6 +5,10 @@
 // BUG: check: stream.cmd.execute
 // DEVICES: 2
 // TAGS: linalg, multi-device
+// TARGETS: cpu
+//
+// On the emulator, IREE's hip driver crashes in some runs of this program, whatever the compiler does. Its cleanup
+// thread dies in iree_hal_hip_buffer_release_callback.
 // RUN: FileCheck %s --input-file=%{ir:stream}
 // CHECK: stream.cmd.dispatch
 // CHECK: stream.cmd.execute on(#hal.device.affinity<@__device_0>)
