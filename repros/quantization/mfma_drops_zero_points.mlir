@@ -2,6 +2,7 @@
 //
 // BUG(rocm): wrong: result 0: 32 of 32 elements differ; the worst, at [0, 1, 0, 1], is -9777, expected -5459
 // TAGS: linalg, quantization, found-here
+// REFERENCE: conv_zero_points_channels_last.py
 // NO-FILECHECK: The bug is open, and subtracting before the MFMA, correcting after it or not using one would mend it.
 //
 // It was seen on the emulator. The generic op that subtracts the zero points is given an MFMA, which takes the place of
