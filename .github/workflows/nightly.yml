@@ -73,8 +73,18 @@ jobs:
           path: baseline
           key: start-of-night-${{ github.run_id }}
           restore-keys: baseline-
+      # Triage reads IREE's history to rank the suspects. A night without it only lacks those.
+      - uses: actions/checkout@v7
+        id: history
+        continue-on-error: true
+        with:
+          repository: iree-org/iree
+          path: iree
+          fetch-depth: 0
+          persist-credentials: false
       - run: >-
           iree-regress run --suite nightly --iree "$VERSION" --shard "$SHARD" --baseline baseline
+          ${{ steps.history.outcome == 'success' && '--repo iree' || '' }}
           --json results/results.json --junit results/junit.xml --export-issues issues
         env:
           VERSION: ${{ needs.toolchains.outputs.version }}

@@ -73,6 +73,11 @@ def is_generic(message: str) -> bool:
     return bool(_GENERIC.search(message))
 
 
+def without_details(message: str) -> str:
+    """The same for two messages that differ only in paths, addresses, numbers and shapes."""
+    return _VARIES.sub("_", _TAIL.split(message.removeprefix("error: "))[0]).strip()
+
+
 def pattern_for(message: str) -> str:
     """A pattern that finds this line, whatever its paths, addresses, numbers and shapes."""
     text = _TAIL.split(message.removeprefix("error: "))[0].strip()

@@ -9,9 +9,12 @@ from typing import Self
 
 import msgspec
 
-from iree_regress.authoring.bug_pattern import is_generic, pattern_for
-from iree_regress.failures.failure import Failure, Outcome, Stage
+from iree_regress.authoring.bug_pattern import is_generic, without_details
+from iree_regress.failures.failure import Difference, Failure, Outcome, Stage
 from iree_regress.hunting.prepared import Prepared
+from iree_regress.recognising.known_bugs import Match
+from iree_regress.recognising.sighting import Sighting
+from iree_regress.recognising.traits import traits_of
 
 _REFUSAL = re.compile(
     r"failed to legalize operation 'torch\.|unimplemented|unsupported|not (yet |currently )?"
@@ -21,7 +24,10 @@ _REFUSAL = re.compile(
 )
 # What is left over when a conversion has passed an op by.
 _LEFT_OVER = re.compile(r"failed to legalize (unresolved materialization|operation 'torch_c\.)")
-_OF_THE_FRONTEND = re.compile(r"torch|DecomposeComplexOps|Canonicalizer", re.IGNORECASE)
+# An op's lowering gives another type than torch declares.
+_TYPES_DISAGREE = re.compile(r"'tensor\.cast' op .* are cast incompatible|type of return operand")
+_OVERWRITTEN, _OTHER_TYPE = "an input is overwritten", "a result has another type"
+_OF_THE_FRONTEND = re.compile(r"(?i)torch|[DR]ecomposeComplexOps|Canonicalizer")
 _VARIANT = re.compile(r"^_+|_?[123]d|_copy$|_with_indices|_$")
 _MOVES = {"view", "unsqueeze", "squeeze", "broadcast_to", "to", "clone", "size", "int", "tensor"}
 
@@ -31,6 +37,16 @@ def is_refusal(failure: Failure) -> bool:
     if failure.outcome is not Outcome.ERROR:
         return failure.refused
     return failure.refused or any(p.search(failure.headline) for p in (_REFUSAL, _LEFT_OVER))
+
+
+def is_known(match: Match, sighting: Sighting) -> bool:
+    """A message or an op may have many bugs, and a new one must not hide behind a known one."""
+    if match.ruled_out or not match.same_symptom:
+        return False
+    if match.same_ops or sighting.failure.mismatch:
+        return match.same_ops
+    # The repro may be in another dialect, with math.log10 for torch.aten.log10.
+    return families(traits_of(sighting.program).ops) <= families(match.bug.traits.ops)
 
 
 class Cause(msgspec.Struct, frozen=True):
@@ -46,16 +62,18 @@ class Cause(msgspec.Struct, frozen=True):
     def of(
         cls, failure: Failure, case: Prepared, ops: Iterable[str], primitives: Iterable[str] = ()
     ) -> Self:
-        if failure.stage is Stage.ARGUMENT and failure.number not in case.values.updated:
-            # Every op that IREE computes in its input's own memory shows this.
-            return cls(failure.outcome, "an input is overwritten")
+        if _overwrites_input(failure, case):
+            return cls(failure.outcome, _OVERWRITTEN)
+        if _has_other_type(failure):
+            return cls(failure.outcome, _OTHER_TYPE, families(ops))
         symptom = _input_kind(case) if failure.mismatch else _words(failure)
-        if not needs_ops(failure):
+        if not needs_ops(failure, case):
             return cls(failure.outcome, symptom)
         return cls(failure.outcome, symptom, families(ops), families(primitives))
 
     def is_like(self, other: "Cause") -> bool:
-        if self.outcome is not other.outcome:
+        # A wrong size is an error where it is static, and a wrong result where it is dynamic.
+        if self.outcome is not other.outcome and {self.symptom, other.symptom} != {_OTHER_TYPE}:
             return False
         if self.symptom != other.symptom:
             return self.outcome is Outcome.WRONG and self.ops == other.ops
@@ -68,18 +86,33 @@ class Cause(msgspec.Struct, frozen=True):
         )
 
 
-def needs_ops(failure: Failure) -> bool:
+def needs_ops(failure: Failure, case: Prepared) -> bool:
     """All wrong values look alike, and so do the crashes in a pass that has code for each op."""
-    has_no_words = failure.outcome in (Outcome.CRASH, Outcome.HANG)
-    return bool(
-        failure.mismatch or (has_no_words and _OF_THE_FRONTEND.search(failure.failing_pass))
-    )
+    if failure.mismatch:
+        return not _overwrites_input(failure, case)
+    if failure.outcome in (Outcome.CRASH, Outcome.HANG):
+        return bool(_OF_THE_FRONTEND.search(failure.failing_pass))
+    return _has_other_type(failure)
+
+
+def _overwrites_input(failure: Failure, case: Prepared) -> bool:
+    """Every op that IREE computes in its input's own memory shows this."""
+    return failure.stage is Stage.ARGUMENT and failure.number not in case.values.updated
+
+
+def _has_other_type(failure: Failure) -> bool:
+    if failure.mismatch:
+        return failure.mismatch.difference is Difference.SHAPE
+    is_early = _OF_THE_FRONTEND.search(failure.failing_pass)
+    return bool(is_early and _TYPES_DISAGREE.search(failure.headline))
 
 
 def families(ops: Iterable[str]) -> frozenset[str]:
     """`avg_pool` for torch.aten.avg_pool2d. Ops that only move data count where they are alone."""
     names = (op.removeprefix("torch.").split(".")[:2][-1] for op in ops)
-    found = frozenset(_VARIANT.sub("", name).lower() for name in names)
+    plain = (_VARIANT.sub("", name).lower() for name in names)
+    # An op and its mirror image are lowered by one piece of code, or by a copy of it.
+    found = frozenset(name.replace("min", "max").replace("triu", "tril") for name in plain)
     return found - _MOVES or found
 
 
@@ -88,7 +121,7 @@ def _words(failure: Failure) -> str:
     telling = next((line for line in errors if not is_generic(line)), failure.headline)
     line = telling if failure.outcome is Outcome.ERROR else failure.headline
     # One faulty helper builds an addi for one op and a muli for another.
-    words = re.sub(r"'(arith|math|complex)\.\w+'", r"\1", pattern_for(line))
+    words = re.sub(r"'(arith|math|complex)\.\w+'", r"\1", without_details(line))
     return f"{words} {failure.failing_pass}"
 
 

@@ -12,7 +12,7 @@ from iree_regress.evaluation.plan import Plan, make_plan
 from iree_regress.evaluation.result import Result
 from iree_regress.failures.failure import Failure, Outcome
 from iree_regress.hunting.batches import Setting
-from iree_regress.hunting.causes import Cause, families, is_refusal, needs_ops
+from iree_regress.hunting.causes import Cause, families, is_known, is_refusal, needs_ops
 from iree_regress.hunting.journal import Finding, Journal
 from iree_regress.hunting.prepared import Discard, Prepared, Reason
 from iree_regress.hunting.repro_files import (
@@ -65,7 +65,7 @@ class Triage:
             result = _confirmed(plan, case, failure)
             failure, program, ops = result.failures[0], case.program, traits_of(case.program).ops
             is_reducible = len(families(ops)) > 1
-            if is_reducible and needs_ops(failure):
+            if is_reducible and needs_ops(failure, case):
                 with suppress(Fault):
                     program = find_blame(plan, result).program
             cause = _cause(case, failure, program, setting)
@@ -92,9 +92,7 @@ class Triage:
     ) -> Finding:
         failure, label = result.failures[0], case.label
         sighting = Sighting(failure, str(setting.target), setting.toolchain.version, program)
-        matches = (match for match in self.known.matches(sighting) if not match.ruled_out)
-        # One message has many causes, and a new bug must not hide behind a known one.
-        known = [match for match in matches if match.same_ops]
+        known = [match for match in self.known.matches(sighting) if is_known(match, sighting)]
         folder = self.folder / EMULATOR_FOLDER if failure.emulated else self.folder
         subject = "_".join(sorted(cause.ops)[:3]) or label.name.removeprefix("nn.functional.")
         name = free_name(folder, f"{subject} {result.outcome}")
@@ -146,7 +144,7 @@ def _confirmed(plan: Plan, case: Prepared, failure: Failure) -> Result:
 
 def _cause(case: Prepared, failure: Failure, program: str, setting: Setting) -> Cause:
     dump = ""
-    if failure.mismatch:
+    if failure.mismatch and needs_ops(failure, case):
         with setting.workspace([replace(case, program=program)], *_DUMP_PRIMITIVES) as work:
             dump = work.run([*work.bare_compile(), *ALWAYS]).output
     primitives = (op for op in traits_of(dump).ops if op.startswith("torch.aten."))

@@ -6,14 +6,17 @@ import torch
 
 from iree_regress.evaluation.session import Session
 from iree_regress.failures.failure import Difference, Failure, Mismatch, Outcome, Stage
-from iree_regress.hunting.causes import Cause
+from iree_regress.hunting.causes import Cause, is_known
 from iree_regress.hunting.hunt import HuntOptions, try_cases
 from iree_regress.hunting.prepared import Discard, Label, Prepared, Reason
 from iree_regress.hunting.sources.case import Case
 from iree_regress.hunting.sources.expected import expected_of
 from iree_regress.hunting.sources.graphs import Graphs
+from iree_regress.recognising.known_bugs import KnownBugs
+from iree_regress.recognising.sighting import Sighting
 from iree_regress.records.results_file import Shard
 from iree_regress.reference.values import CallValues
+from iree_regress.repro.corpus import bundled_corpus
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 from support import DOUBLE
@@ -94,6 +97,54 @@ def test_only_the_cases_of_a_batch_that_fail_are_blamed(tmp_path):
         [trial] = try_cases(cases, options, session)
     outcomes = {case.label.number: failure.outcome for case, failure in trial.failures.items()}
     assert (outcomes, trial.not_run, trial.faults) == ({1: "error", 2: "wrong"}, [], {})
+
+
+def cause_of(failure, op):
+    case = Prepared(Label("ops", 0, op), "", CallValues((X.numpy(),), (X.numpy(),), {}))
+    return Cause.of(failure, case, [f"torch.aten.{op}"])
+
+
+def error(message, failing_pass="ConvertTorchToLinalg"):
+    return Failure(Outcome.ERROR, Stage.COMPILE, (f"error: {message}",), failing_pass=failing_pass)
+
+
+def test_the_length_of_a_type_in_a_message_does_not_make_another_bug():
+    def left_over(shape):
+        types = f"from ('tensor<{shape}xsi64>') to ('tensor<{shape}xi64>')"
+        return error(f"failed to legalize unresolved target materialization {types} that remained")
+
+    assert cause_of(left_over("4"), "add").is_like(cause_of(left_over("70x32x129"), "select"))
+
+
+def test_a_wrong_size_is_one_bug_of_its_op_whether_it_is_static_or_dynamic():
+    cast = error("'tensor.cast' op operand type 'a' and result type 'b' are cast incompatible")
+    mismatch = Mismatch(Difference.SHAPE, "[5]", "[3]")
+    shape = Failure(Outcome.WRONG, Stage.RESULT, number=0, mismatch=mismatch)
+    assert cause_of(cast, "pad").is_like(cause_of(shape, "pad"))
+    assert not cause_of(cast, "pad").is_like(cause_of(cast, "fmax"))
+    assert cause_of(cast, "fmin").is_like(cause_of(cast, "fmax"))
+    assert not cause_of(shape, "pad").is_like(cause_of(error("no such thing"), "pad"))
+
+
+def wrong_in(difference):
+    mismatch = Mismatch(difference, "nan", "2", 4, 4)
+    return Failure(Outcome.WRONG, Stage.RESULT, number=0, mismatch=mismatch)
+
+
+@pytest.mark.parametrize(
+    ("failure", "op", "known"),
+    [
+        (wrong_in(Difference.NAN), "pow.Tensor_Tensor", ["elementwise/pow_negative_base"]),
+        (wrong_in(Difference.ELEMENTS), "pow.Tensor_Tensor", []),
+        (error("undefined symbol: log10f", ""), "log10", ["elementwise/trunc_log10_link"]),
+        (error("undefined symbol: log10f", ""), "sinc", []),
+    ],
+)
+def test_a_finding_is_known_only_if_both_its_op_and_its_symptom_are(failure, op, known):
+    program = f"%y = torch.aten.{op} %x : !torch.vtensor<[4],f32>"
+    sighting = Sighting(failure, "cpu", Toolchain.installed().version, program)
+    matches = KnownBugs.of(bundled_corpus()).matches(sighting)
+    assert [match.bug.repro.id for match in matches if is_known(match, sighting)] == known
 
 
 def test_inputs_that_different_ops_overwrite_are_one_bug():
