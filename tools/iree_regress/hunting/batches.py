@@ -1,9 +1,10 @@
 """Many cases in one module. The module is split only where it fails."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 
@@ -16,15 +17,16 @@ from iree_regress.evaluation.workspace import Workspace
 from iree_regress.execution.executor import Executor
 from iree_regress.failures.failure import Failure, Stage
 from iree_regress.failures.output import failure_of
+from iree_regress.hunting import joining
 from iree_regress.hunting.prepared import Prepared
-from iree_regress.reference.values import Values
 from iree_regress.repro.repro import Repro
 from iree_regress.system.faults import Fault
 from iree_regress.toolchain.targets import Target
 from iree_regress.toolchain.toolchain import Toolchain
 
-# Most failures show by the end of one of these phases, which take a small part of a compile.
-_SCREENS = ("input", "stream")
+Parts = list[Sequence[Prepared]]
+"""What is left of a batch to try again."""
+
 SECONDS_ALONE = 30
 _SECONDS_EACH = 1
 
@@ -37,12 +39,12 @@ class Setting:
     session: Session
 
     @contextmanager
-    def workspace(self, cases: Sequence[Prepared], *flags: str) -> Iterator[Workspace]:
-        """The first line is a directive, and then come the functions in order."""
+    def workspace(self, program: str, *flags: str) -> Iterator[Workspace]:
+        """The first line is a directive, and then comes the program."""
         with tempfile.TemporaryDirectory(dir=self.session.scratch) as folder:
-            seconds = max(SECONDS_ALONE, _SECONDS_EACH * len(cases))
+            seconds = max(SECONDS_ALONE, _SECONDS_EACH * program.count("func.func"))
             path = Path(folder, "batch.mlir")
-            path.write_text(f"// TIMEOUT: {seconds}\n{''.join(map(_function, cases))}", "utf-8")
+            path.write_text(f"// TIMEOUT: {seconds}\n{program}", "utf-8")
             flags = (*self.flags, *flags)
             plan = make_plan(Repro.load(path), self.target, self.toolchain, flags, self.session)
             with workspace_for(plan) as work:
@@ -60,51 +62,71 @@ class Trial:
     faults: dict[Prepared, Fault] = field(default_factory=dict)
 
     def perform(self, cases: Sequence[Prepared]) -> None:
-        for phase in _SCREENS if len(cases) > 1 else ():
-            self._sift(cases, phase)
+        if len(cases) > 1:
+            self._sift(cases, self._screen)
             cases = [case for case in cases if case not in self.failures | self.faults]
-        self._sift(cases, "")
+        self._sift([case for case in cases if joining.can_join(case)], self._joined)
+        self._sift([case for case in cases if not joining.can_join(case)], self._separately)
 
-    def _sift(self, cases: Sequence[Prepared], phase: str) -> None:
+    def _sift(
+        self, cases: Sequence[Prepared], attempt: Callable[[Sequence[Prepared]], Parts]
+    ) -> None:
         waiting = [cases]
         while waiting:
             if part := waiting.pop():
                 try:
-                    waiting += self._attempt(part, phase)
+                    waiting += attempt(part)
                 except Fault as fault:  # Such as a compile that outgrows the memory.
                     if len(part) == 1:
                         self.faults[part[0]] = fault
                     else:
                         waiting += _halves(part)
 
-    def _attempt(self, cases: Sequence[Prepared], phase: str) -> list[Sequence[Prepared]]:
-        """Gives the parts that have to be tried again."""
-        with self.setting.workspace(cases, *[f"--compile-to={phase}"] * bool(phase)) as work:
-            if len(cases) > 1:
-                if not (finished := work.run([*work.bare_compile(), *ALWAYS])).ok:
-                    failure = failure_of(Stage.COMPILE, "iree-compile", finished, work.timeout)
-                    return _split(cases, failure)
-            elif stopped := compile_program(work):
-                self.failures[cases[0]] = stopped
+    def _screen(self, cases: Sequence[Prepared]) -> Parts:
+        """Most failures are the frontend's, which takes a small part of a compile."""
+        with self.setting.workspace(joining.separate_program(cases), "--compile-to=input") as work:
+            return self._compile(work, cases) or []
+
+    def _joined(self, cases: Sequence[Prepared]) -> Parts:
+        if len(cases) == 1:
+            return self._separately(cases)
+        with self.setting.workspace(joining.joined_program(cases)) as work:
+            if (parts := self._compile(work, cases)) is not None:
+                return parts
+            if not self.executor:
+                self.not_run += cases
                 return []
-            waiting = [] if phase else [cases]
-            while waiting:
-                if part := waiting.pop():
-                    waiting += self._run(work, part)
+            seen = run_and_compare(work, self.executor, joining.joined_values(cases))
+        if seen.not_run or any(failure.number is None for failure in seen.failures):
+            self._sift(cases, self._separately)  # Only a call for each tells which one it was.
+        else:
+            for failure in seen.failures:
+                self.failures.setdefault(*joining.owner_of(failure, cases))
         return []
 
-    def _run(self, work: Workspace, cases: Sequence[Prepared]) -> list[Sequence[Prepared]]:
-        """Gives those that have to be called again."""
+    def _separately(self, cases: Sequence[Prepared]) -> Parts:
+        with self.setting.workspace(joining.separate_program(cases)) as work:
+            if (parts := self._compile(work, cases)) is not None:
+                return parts
+            self._sift(cases, partial(self._run, work))
+        return []
+
+    def _compile(self, work: Workspace, cases: Sequence[Prepared]) -> Parts | None:
+        """None if they compile."""
+        if len(cases) > 1:
+            if (finished := work.run([*work.bare_compile(), *ALWAYS])).ok:
+                return None
+            return _split(cases, failure_of(Stage.COMPILE, "iree-compile", finished, work.timeout))
+        if not (stopped := compile_program(work)):
+            return None
+        self.failures[cases[0]] = stopped
+        return []
+
+    def _run(self, work: Workspace, cases: Sequence[Prepared]) -> Parts:
         if not self.executor:
             self.not_run += cases
             return []
-        counts = accumulate((len(case.values.arguments) for case in cases), initial=0)
-        calls = tuple(
-            replace(case.values, entry=_entry(case), shared=(*(first + n for n in own),))
-            for case, first in zip(cases, counts, strict=False)
-            for own in [case.values.buffers]
-        )
-        seen = run_and_compare(work, self.executor, Values(calls))
+        seen = run_and_compare(work, self.executor, joining.separate_values(cases))
         if seen.not_run:
             self.not_run += cases if len(cases) == 1 else []
             return _halves(cases) if len(cases) > 1 else []
@@ -118,17 +140,7 @@ class Trial:
         return []
 
 
-def _entry(case: Prepared) -> str:
-    return f"case{case.label.number}"
-
-
-def _function(case: Prepared) -> str:
-    """Its constants are resources of the whole module, so they too need names of their own."""
-    text = case.program.replace("@main(", f"@{_entry(case)}(", 1)
-    return text.replace("torch_tensor", f"{_entry(case)}_tensor")
-
-
-def _split(cases: Sequence[Prepared], failure: Failure) -> list[Sequence[Prepared]]:
+def _split(cases: Sequence[Prepared], failure: Failure) -> Parts:
     """Each case that an error points into goes alone. A crash points nowhere."""
     if failure.timeout:  # Halves would wait for it again and again.
         return [[case] for case in cases]
@@ -143,5 +155,5 @@ def _split(cases: Sequence[Prepared], failure: Failure) -> list[Sequence[Prepare
     return [rest, *([case] for case in named)] if named else _halves(cases)
 
 
-def _halves(cases: Sequence[Prepared]) -> list[Sequence[Prepared]]:
+def _halves(cases: Sequence[Prepared]) -> Parts:
     return [cases[len(cases) // 2 :], cases[: len(cases) // 2]]

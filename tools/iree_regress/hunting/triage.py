@@ -145,7 +145,7 @@ def _confirmed(plan: Plan, case: Prepared, failure: Failure) -> Result:
 def _cause(case: Prepared, failure: Failure, program: str, setting: Setting) -> Cause:
     dump = ""
     if failure.mismatch and needs_ops(failure, case):
-        with setting.workspace([replace(case, program=program)], *_DUMP_PRIMITIVES) as work:
+        with setting.workspace(program, *_DUMP_PRIMITIVES) as work:
             dump = work.run([*work.bare_compile(), *ALWAYS]).output
     primitives = (op for op in traits_of(dump).ops if op.startswith("torch.aten."))
     return Cause.of(failure, case, traits_of(program).ops, primitives)

@@ -1,5 +1,7 @@
 """A case is the same for its seed and number, and is kept only if it has one right answer."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -84,19 +86,45 @@ def test_the_shards_share_out_every_case_once(tmp_path):
     assert sorted(n for index in (1, 2, 3) for n in numbers(index)) == list(range(5, 40))
 
 
+def trial_of(batch, folder):
+    cases = [Prepared(Label("ops", number, "add"), *each) for number, each in enumerate(batch)]
+    options = HuntOptions(folder, Toolchain.installed(), (Target("cpu"),))
+    with Session(use_cache=False) as session:
+        [trial] = try_cases(cases, options, session)
+    return trial
+
+
 def test_only_the_cases_of_a_batch_that_fail_are_blamed(tmp_path):
     x = X.numpy()
     malformed = DOUBLE.replace("%x, %x", "%x, %z")
     programs = [(DOUBLE, 2 * x), (malformed, 2 * x), (DOUBLE, 3 * x), (DOUBLE, 2 * x)]
-    cases = [
-        Prepared(Label("ops", number, "add"), program, CallValues((x,), (expected,), {}))
-        for number, (program, expected) in enumerate(programs)
-    ]
-    options = HuntOptions(tmp_path, Toolchain.installed(), (Target("cpu"),))
-    with Session(use_cache=False) as session:
-        [trial] = try_cases(cases, options, session)
+    batch = [(program, CallValues((x,), (expected,), {})) for program, expected in programs]
+    trial = trial_of(batch, tmp_path)
     outcomes = {case.label.number: failure.outcome for case, failure in trial.failures.items()}
     assert (outcomes, trial.not_run, trial.faults) == ({1: "error", 2: "wrong"}, [], {})
+
+
+def test_a_wrong_value_of_joined_cases_has_the_number_that_it_has_in_its_own_case(tmp_path):
+    x = X.numpy()
+    both = DOUBLE.replace("-> tensor<4xf32>", "-> (tensor<4xf32>, tensor<4xf32>)")
+    both = both.replace("return %y : ", "return %y, %y : tensor<4xf32>, ")
+    loose = {"result 1": (0.6, 0.0)}
+    values = CallValues((x,), (2 * x, 3 * x), {})
+    batch = [(both, replace(values, tolerances=own)) for own in (loose, {}, loose)]
+    trial = trial_of(batch, tmp_path)
+    assert {case.label.number: each.part for case, each in trial.failures.items()} == {
+        1: "result 1"
+    }
+
+
+def test_a_case_that_stops_the_joined_call_does_not_hide_the_others(tmp_path):
+    x = X.numpy()
+    stop = '%no = arith.constant false\n  cf.assert %no, "stop"\n  return'
+    programs = [(DOUBLE, 2 * x), (DOUBLE.replace("return", stop), 2 * x), (DOUBLE, 3 * x)]
+    batch = [(program, CallValues((x,), (expected,), {})) for program, expected in programs]
+    trial = trial_of(batch, tmp_path)
+    outcomes = {case.label.number: failure.outcome for case, failure in trial.failures.items()}
+    assert outcomes == {1: "run-error", 2: "wrong"}
 
 
 def cause_of(failure, op):
