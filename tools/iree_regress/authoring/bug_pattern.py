@@ -12,6 +12,7 @@ _LONGEST = 110
 _IN_A_PASS = (Outcome.CRASH, Outcome.HANG)
 _WITH_A_MESSAGE = (Outcome.ERROR, Outcome.CRASH)
 _FATAL = re.compile(r"LLVM ERROR: .*|Assertion [`'].*")
+_NON_FINITE = re.compile(r"nan|-?inf")
 _LLVM_PASS = re.compile(r"Running pass '(?![^']*Pass Manager)[^']+'")
 # These follow any failure of code generation, so they do not tell one from another.
 _GENERIC = re.compile(
@@ -42,7 +43,7 @@ def bug_symptom(result: Result) -> Symptom:
     # A refusal is an error too, once a BUG line claims it.
     outcome = Outcome.ERROR if result.outcome is Outcome.UNSUPPORTED else result.outcome
     if outcome is Outcome.WRONG:
-        return Symptom(outcome, failure.subject)
+        return wrong_symptom(failure)
     if outcome in (Outcome.CRASH, Outcome.HANG):
         fatal = next(filter(None, map(_FATAL.search, failure.messages)), None)
         line = fatal[0] if fatal else _place(failure)
@@ -53,6 +54,19 @@ def bug_symptom(result: Result) -> Symptom:
     else:
         line = failure.headline
     return Symptom(outcome, pattern_for(line))
+
+
+def wrong_symptom(failure: Failure) -> Symptom:
+    """Which value is wrong, and how, so that another wrong value does not count as this bug."""
+    if not (mismatch := failure.mismatch):
+        return Symptom(Outcome.WRONG, failure.subject)
+    how = mismatch.summary
+    if mismatch.difference.is_of_elements and (mismatch.varies or failure.race):
+        how = f"{{{{[0-9]+}}}} of {mismatch.elements} elements differ"
+    elif mismatch.difference.is_of_elements and _NON_FINITE.fullmatch(mismatch.actual):
+        how += f"; the worst, at {{{{.*}}}}, is {mismatch.actual}"
+    # The oldest releases do not know a value's name.
+    return Symptom(Outcome.WRONG, f"{failure.subject}{'{{.*}}' * bool(failure.name)}: {how}")
 
 
 def _place(failure: Failure) -> str:

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from iree_regress.authoring.bug_pattern import wrong_symptom
 from iree_regress.authoring.header import Header
 from iree_regress.reducing.bug import Bug
 from iree_regress.reducing.predicate import FailingCandidate
@@ -71,7 +72,7 @@ class OutputFiles:
         """`timeout` is the shorter one under which a hang was seen."""
         symptom = self.bug.symptom
         if best.failure.mismatch and (self.bug.failure.entry or not symptom.matches(best.failure)):
-            symptom = replace(symptom, pattern=best.failure.subject)
+            symptom = wrong_symptom(best.failure)
         header = self._header(best, symptom)
         header = header.setting("TIMEOUT", f"{timeout:g}") if timeout else header
         reference = self.path.with_suffix(".py")

@@ -19,9 +19,9 @@ from iree_regress.adding.report.versions import (
     nearest_first,
 )
 from iree_regress.adding.sources.material import ReportText
-from iree_regress.authoring.bug_pattern import further_bug_lines, pattern_for
+from iree_regress.authoring.bug_pattern import further_bug_lines, pattern_for, wrong_symptom
 from iree_regress.evaluation.result import Result
-from iree_regress.failures.failure import Outcome
+from iree_regress.failures.failure import Difference, Failure, Mismatch, Outcome, Stage
 from iree_regress.records.format_1 import failures_in
 from iree_regress.repro.patterns import Symptom, compile_pattern
 from iree_regress.toolchain.releases import COMMITS, RELEASES
@@ -260,6 +260,23 @@ def test_a_pattern_has_no_path_address_or_number(number, address, path):
 def test_any_message_gives_a_pattern_that_finds_it(pieces):
     message = "".join(pieces)
     assert compile_pattern(pattern_for(message)).search(message)
+
+
+def test_the_bug_line_of_a_wrong_value_matches_no_value_that_is_wrong_in_another_way():
+    def wrong(difference=Difference.ELEMENTS, actual="2.0", differing=3, name="", varies=False):
+        mismatch = Mismatch(difference, actual, "1.0", differing, 8, (0,), varies=varies)
+        return Failure(Outcome.WRONG, Stage.RESULT, number=0, name=name, mismatch=mismatch)
+
+    nan, shape = wrong(Difference.NAN, "nan"), wrong(Difference.SHAPE, "[2]")
+    failures = [wrong(), wrong(differing=4), nan, shape]
+    for symptom, expected in [
+        (wrong_symptom(wrong(differing=4)), [False, True, False, False]),
+        (wrong_symptom(nan), [False, False, True, False]),
+        (wrong_symptom(shape), [False, False, False, True]),
+        (wrong_symptom(wrong(differing=4, name="logits")), [False, True, False, False]),
+        (wrong_symptom(wrong(varies=True)), [True, True, True, False]),
+    ]:
+        assert list(map(symptom.matches, failures)) == expected
 
 
 def test_a_bug_is_followed_into_a_renamed_pass_or_another_outcome_but_not_another_pass():
