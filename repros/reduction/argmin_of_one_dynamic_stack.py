@@ -1,0 +1,10 @@
+import torch
+
+
+def inputs():
+    torch.manual_seed(0)
+    return (torch.randn(3, 2, 1, 2),)
+
+
+def reference(x):
+    return x.argmin(2, keepdim=True) + 1

@@ -1,0 +1,9 @@
+import torch
+
+
+def inputs():
+    return (torch.tensor([5, 200, 127, 128], dtype=torch.uint8),)
+
+
+def reference(x):
+    return x.sum()

@@ -1,0 +1,9 @@
+import torch
+
+
+def inputs():
+    return (torch.tensor(2.5),)
+
+
+def reference(x):
+    return -x.transpose(0, -1)
