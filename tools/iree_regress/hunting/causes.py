@@ -11,8 +11,9 @@ import msgspec
 
 from iree_regress.authoring.bug_pattern import is_generic, without_details
 from iree_regress.failures.failure import Difference, Failure, Outcome, Stage
+from iree_regress.failures.fingerprint import Fingerprint, same_pass, wrong_in_the_same_way
 from iree_regress.hunting.prepared import Prepared
-from iree_regress.recognising.known_bugs import Match
+from iree_regress.recognising.known_bugs import KnownBug
 from iree_regress.recognising.sighting import Sighting
 from iree_regress.recognising.traits import traits_of
 
@@ -39,16 +40,6 @@ def is_refusal(failure: Failure) -> bool:
     return failure.refused or any(p.search(failure.headline) for p in (_REFUSAL, _LEFT_OVER))
 
 
-def is_known(match: Match, sighting: Sighting) -> bool:
-    """A message or an op may have many bugs, and a new one must not hide behind a known one."""
-    if match.ruled_out or not match.same_symptom:
-        return False
-    if match.same_ops or sighting.failure.mismatch:
-        return match.same_ops
-    # The repro may be in another dialect, with math.log10 for torch.aten.log10.
-    return families(traits_of(sighting.program).ops) <= families(match.bug.traits.ops)
-
-
 class Cause(msgspec.Struct, frozen=True):
     outcome: Outcome
     symptom: str
@@ -64,7 +55,7 @@ class Cause(msgspec.Struct, frozen=True):
     ) -> Self:
         if _overwrites_input(failure, case):
             return cls(failure.outcome, _OVERWRITTEN)
-        if _has_other_type(failure):
+        if _has_other_type(Fingerprint.of(failure.outcome, [failure])):
             return cls(failure.outcome, _OTHER_TYPE, families(ops))
         symptom = _input_kind(case) if failure.mismatch else _words(failure)
         if not needs_ops(failure, case):
@@ -86,13 +77,36 @@ class Cause(msgspec.Struct, frozen=True):
         )
 
 
+def is_known_as(bug: KnownBug, cause: Cause, sighting: Sighting) -> bool:
+    """Whether its repro fails on this release in a way that a hunt would take for this cause."""
+    if not (shown := bug.shown_on(sighting.target, sighting.version)):
+        return False
+    failure, theirs = sighting.failure, families(bug.traits.ops)
+    has_ops = any(ours and ours <= theirs for ours in (cause.ops, cause.primitives))
+    if cause.symptom == _OVERWRITTEN:
+        return any(subject.startswith(Stage.ARGUMENT) for subject in shown.mismatches)
+    if cause.symptom == _OTHER_TYPE:
+        return has_ops and _has_other_type(shown)
+    if own := failure.mismatch:
+        # One op may have a bug of its sign, a bug that gives NaN, and a bug of its formula.
+        unsigned = {"ui8" in traits.details for traits in (bug.traits, traits_of(sighting.program))}
+        alike = any(wrong_in_the_same_way(own, each) for each in shown.mismatches.values())
+        return has_ops and alike and len(unsigned) == 1
+    if shown.outcome is not failure.outcome or (cause.ops and not has_ops):
+        return False
+    signatures = shown.signature, Fingerprint.of(failure.outcome, [failure]).signature
+    same_words = len({*map(without_details, signatures)}) == 1 and not is_generic(shown.signature)
+    in_one_pass = same_pass(shown.failing_pass, failure.failing_pass)
+    return in_one_pass and (same_words or bug.describes(failure))
+
+
 def needs_ops(failure: Failure, case: Prepared) -> bool:
     """All wrong values look alike, and so do the crashes in a pass that has code for each op."""
     if failure.mismatch:
         return not _overwrites_input(failure, case)
     if failure.outcome in (Outcome.CRASH, Outcome.HANG):
         return bool(_OF_THE_FRONTEND.search(failure.failing_pass))
-    return _has_other_type(failure)
+    return _has_other_type(Fingerprint.of(failure.outcome, [failure]))
 
 
 def _overwrites_input(failure: Failure, case: Prepared) -> bool:
@@ -100,11 +114,11 @@ def _overwrites_input(failure: Failure, case: Prepared) -> bool:
     return failure.stage is Stage.ARGUMENT and failure.number not in case.values.updated
 
 
-def _has_other_type(failure: Failure) -> bool:
-    if failure.mismatch:
-        return failure.mismatch.difference is Difference.SHAPE
-    is_early = _OF_THE_FRONTEND.search(failure.failing_pass)
-    return bool(is_early and _TYPES_DISAGREE.search(failure.headline))
+def _has_other_type(shown: Fingerprint) -> bool:
+    if shown.mismatches:
+        return any(each.difference is Difference.SHAPE for each in shown.mismatches.values())
+    is_early = _OF_THE_FRONTEND.search(shown.failing_pass)
+    return bool(is_early and _TYPES_DISAGREE.search(shown.signature))
 
 
 def families(ops: Iterable[str]) -> frozenset[str]:

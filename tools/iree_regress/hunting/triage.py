@@ -12,7 +12,7 @@ from iree_regress.evaluation.plan import Plan, make_plan
 from iree_regress.evaluation.result import Result
 from iree_regress.failures.failure import Failure, Outcome
 from iree_regress.hunting.batches import Setting
-from iree_regress.hunting.causes import Cause, families, is_known, is_refusal, needs_ops
+from iree_regress.hunting.causes import Cause, families, is_known_as, is_refusal, needs_ops
 from iree_regress.hunting.journal import Finding, Journal
 from iree_regress.hunting.prepared import Discard, Prepared, Reason
 from iree_regress.hunting.repro_files import (
@@ -92,7 +92,7 @@ class Triage:
     ) -> Finding:
         failure, label = result.failures[0], case.label
         sighting = Sighting(failure, str(setting.target), setting.toolchain.version, program)
-        known = [match for match in self.known.matches(sighting) if is_known(match, sighting)]
+        known = [bug for bug in self.known.bugs if is_known_as(bug, cause, sighting)]
         folder = self.folder / EMULATOR_FOLDER if failure.emulated else self.folder
         subject = "_".join(sorted(cause.ops)[:3]) or label.name.removeprefix("nn.functional.")
         name = free_name(folder, f"{subject} {result.outcome}")
@@ -112,7 +112,7 @@ class Triage:
             [cause],
             result.headline,
             origin,
-            [match.bug.repro.id for match in known],
+            [bug.repro.id for bug in known],
             failure.emulated,
             self.hunt,
         )

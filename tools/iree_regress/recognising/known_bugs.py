@@ -70,6 +70,11 @@ class KnownBug:
             default=[],
         )
 
+    def shown_on(self, target: str, version: Version | None) -> Fingerprint | None:
+        """How the bug shows on that release, or on the last recorded one before it."""
+        entries = [e for e in self.entries_for(target) if not version or e.version <= version]
+        return entries[-1].fingerprint if entries and entries[-1].reproduced else None
+
     def is_absent_from(self, target: str, failure: Failure) -> bool:
         """It has been tried there, and has never shown."""
         needs_a_run = failure.outcome.needs_device

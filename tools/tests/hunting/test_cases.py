@@ -8,7 +8,7 @@ import torch
 
 from iree_regress.evaluation.session import Session
 from iree_regress.failures.failure import Difference, Failure, Mismatch, Outcome, Stage
-from iree_regress.hunting.causes import Cause, is_known
+from iree_regress.hunting.causes import Cause, is_known_as
 from iree_regress.hunting.hunt import HuntOptions, try_cases
 from iree_regress.hunting.prepared import Discard, Label, Prepared, Reason
 from iree_regress.hunting.sources.case import Case
@@ -159,20 +159,45 @@ def wrong_in(difference):
     return Failure(Outcome.WRONG, Stage.RESULT, number=0, mismatch=mismatch)
 
 
+def crash(failing_pass):
+    return Failure(
+        Outcome.CRASH,
+        Stage.COMPILE,
+        program="iree-compile",
+        signal="SIGSEGV",
+        failing_pass=failing_pass,
+    )
+
+
+CAST = "'tensor.cast' op operand type 'tensor<3xi1>' and result type 'tensor<7x3xi1>' are cast"
+
+
 @pytest.mark.parametrize(
     ("failure", "op", "known"),
     [
-        (wrong_in(Difference.NAN), "pow.Tensor_Tensor", ["elementwise/pow_negative_base"]),
-        (wrong_in(Difference.ELEMENTS), "pow.Tensor_Tensor", []),
-        (error("undefined symbol: log10f", ""), "log10", ["elementwise/trunc_log10_link"]),
-        (error("undefined symbol: log10f", ""), "sinc", []),
+        (wrong_in(Difference.NAN), "pow.Tensor_Tensor", "elementwise/pow_negative_base"),
+        (wrong_in(Difference.NAN), "tanh", None),
+        (wrong_in(Difference.ELEMENTS), "abs", None),  # The corpus has that for uint8 alone.
+        (wrong_in(Difference.SHAPE), "replication_pad1d", "shapes/replicate_pad_ignores_cropping"),
+        (error(f"{CAST} incompatible"), "fmin", "elementwise/fmax_mask_not_broadcast"),
+        (error(f"{CAST} incompatible"), "sinc", None),
+        (crash("ConvertTorchToLinalg"), "conv1d", "convolution/unbatched_crashes"),
+        (crash("ConvertTorchToLinalg"), "tanh", None),
+        (error("no such thing"), "conv1d", None),
     ],
 )
-def test_a_finding_is_known_only_if_both_its_op_and_its_symptom_are(failure, op, known):
+def test_a_finding_is_known_if_a_hunt_would_take_a_repro_for_the_same_bug(failure, op, known):
     program = f"%y = torch.aten.{op} %x : !torch.vtensor<[4],f32>"
     sighting = Sighting(failure, "cpu", Toolchain.installed().version, program)
-    matches = KnownBugs.of(bundled_corpus()).matches(sighting)
-    assert [match.bug.repro.id for match in matches if is_known(match, sighting)] == known
+    bugs = KnownBugs.of(bundled_corpus()).bugs
+    found = [bug.repro.id for bug in bugs if is_known_as(bug, cause_of(failure, op), sighting)]
+    assert found == [known] * bool(known)
+
+
+def test_a_bug_that_is_fixed_by_this_release_hides_no_finding():
+    bugs = {bug.repro.id: bug for bug in KnownBugs.of(bundled_corpus()).bugs}
+    bug = bugs["shapes/permute_negative_axes"]
+    assert bug.shown and not bug.shown_on("cpu", Toolchain.installed().version)
 
 
 def test_inputs_that_different_ops_overwrite_are_one_bug():
