@@ -1,0 +1,11 @@
+import torch
+from torch.nn import functional
+
+
+def inputs():
+    torch.manual_seed(0)
+    return torch.randn(1, 4, 1, 16), torch.randn(1, 2, 32, 16), torch.randn(1, 2, 32, 16)
+
+
+def reference(query, key, value):
+    return functional.scaled_dot_product_attention(query, key, value, enable_gqa=True)
