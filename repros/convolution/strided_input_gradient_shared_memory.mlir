@@ -5,6 +5,8 @@
 // FLAGS: --iree-preprocessing-pass-pipeline=builtin.module(util.func(iree-preprocessing-make-single-dispatch))
 // TAGS: linalg
 // NO-FILECHECK: The chip's shared memory is the limit that fails, and every repro is held to it.
+//
+// cuda and lavapipe exceed their shared memory too. On cpu, the same dispatch exceeds the limit on a vector's size.
 #spread = affine_map<(n, h, w, c, f, kh, kw) -> (n, h + kh, w + kw, f)>
 #filters = affine_map<(n, h, w, c, f, kh, kw) -> (f, kh, kw, c)>
 #of_image = affine_map<(n, h, w, c, f, kh, kw) -> (n, h, w, c)>

@@ -4,7 +4,7 @@ from torch.nn import functional
 
 def inputs():
     torch.manual_seed(0)
-    return torch.randn(5, 2, 4, 1), torch.randn(129, 2, 2, 1)
+    return torch.randn(5, 2, 4, 2), torch.randn(129, 2, 2, 1)
 
 
 def reference(images, filters):

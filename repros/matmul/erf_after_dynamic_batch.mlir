@@ -7,7 +7,7 @@
 //
 // No structured branch is left for the translation to LLVM.
 // RUN(rocm, iree>=3.7.1): FileCheck %s --input-file=%{ir:executable-targets}
-// CHECK: llvm.func @main{{.*}}batch_matmul
+// CHECK: llvm.func @main{{.*}}matmul{{.*}}_DxDx32x64_f32
 // CHECK-NOT: scf.if
 #product = affine_map<(b, m, n) -> (b, m, n)>
 func.func @main(%rows: tensor<?x?x64xf32>, %columns: tensor<?x64x32xf32>) -> tensor<?x?x32xf32> {

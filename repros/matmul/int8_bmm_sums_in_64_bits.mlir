@@ -5,6 +5,8 @@
 // BUG: check: tensor<2x32x32xi32>)
 // TAGS: torch
 //
+// On lavapipe every sum is far too large, for another cause that is not known.
+//
 // The product sums in 32 bits.
 // RUN(iree>=3.11): FileCheck %s --input-file=%{ir:input}
 // CHECK: linalg.batch_matmul {{.*}}outs({{.*}}tensor<2x32x32xi32>)

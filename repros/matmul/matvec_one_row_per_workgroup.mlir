@@ -3,12 +3,13 @@
 //
 // ISSUE: https://github.com/iree-org/iree/pull/19819
 // FIX: https://github.com/iree-org/iree/pull/19819 after 3.1.0
-// BUG(rocm): check: tensor<512x4096xf16>
+// BUG(rocm): check: tile_sizes
 // TAGS: linalg
 //
 // A workgroup takes several rows.
 // RUN(rocm, iree>=3.1): FileCheck %s --input-file=%{ir:executable-configurations}
-// CHECK: tensor<512x4096xf16>{{.*}}{{tile_sizes = \[\[|workgroup = \[}}{{[2-9]|[1-9][0-9]+}}{{[],]}}
+// CHECK-DAG: tensor<512x4096xf16>
+// CHECK-DAG: {{tile_sizes = \[\[|workgroup = \[}}{{[2-9]|[1-9][0-9]+}}{{[],]}}
 #vector = affine_map<(n, k) -> (k)>
 #matrix = affine_map<(n, k) -> (n, k)>
 #product = affine_map<(n, k) -> (n)>

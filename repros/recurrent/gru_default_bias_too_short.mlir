@@ -5,6 +5,8 @@
 // BUG: wrong: result 0: 8 of 8 elements differ; the worst, at [0, 1, 3], is -0.636
 // TAGS: onnx
 // NO-FILECHECK: The bias of zeros is folded away, whatever its length.
+//
+// At O3 it meets matmul/small_product_with_residual_has_no_code on rocm.
 func.func @main(%tokens: !torch.vtensor<[1,2,3],f32>, %weights: !torch.vtensor<[1,12,3],f32>,
       %recurrence: !torch.vtensor<[1,12,4],f32>) -> !torch.vtensor<[1,2,4],f32>
     attributes {torch.onnx_meta.opset_version = 17 : si64} {

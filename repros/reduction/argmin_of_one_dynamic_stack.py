@@ -3,8 +3,8 @@ import torch
 
 def inputs():
     torch.manual_seed(0)
-    return (torch.randn(3, 2, 1, 2),)
+    return torch.randn(3, 2, 1, 2), torch.arange(12).reshape(3, 2, 1, 2)
 
 
-def reference(x):
-    return x.argmin(2, keepdim=True) + 1
+def reference(x, starts):
+    return x.argmin(2, keepdim=True) + starts

@@ -4,6 +4,8 @@
 // BUG: wrong: result 0: 10 of 10 elements differ; the worst, at {{.*}}, is nan
 // TAGS: torch
 // NO-FILECHECK: The bug is open, so there is no mended IR to pin.
+//
+// At O3, cpu does not get that far: it puts a buffer of dynamic size on the stack, which exceeds its limit.
 !signal = !torch.vtensor<[1,2,?],f32>
 !channels = !torch.vtensor<[2],f32>
 func.func @main(%x: !signal, %scale: !channels, %bias: !channels) -> !signal {

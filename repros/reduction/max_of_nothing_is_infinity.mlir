@@ -10,10 +10,12 @@
 // RUN(iree>=20240724.964): FileCheck %s --input-file=%{ir:input}
 // CHECK: arith.constant {{(dense<)?}}0xFF800000
 // CHECK: tensor<2x1xf32>
-func.func @main() -> !torch.vtensor<[2,1],f32> attributes {torch.onnx_meta.opset_version = 20 : si64} {
+!column = !torch.vtensor<[2,1],f32>
+func.func @main(%so_far: !column) -> !column attributes {torch.onnx_meta.opset_version = 20 : si64} {
   %nothing = torch.vtensor.literal(dense<> : tensor<2x0xf32>) : !torch.vtensor<[2,0],f32>
   %axes = torch.vtensor.literal(dense<1> : tensor<1xsi64>) : !torch.vtensor<[1],si64>
   %largest = torch.operator "onnx.ReduceMax"(%nothing, %axes) {torch.onnx.keepdims = 1 : si64}
-      : (!torch.vtensor<[2,0],f32>, !torch.vtensor<[1],si64>) -> !torch.vtensor<[2,1],f32>
-  return %largest : !torch.vtensor<[2,1],f32>
+      : (!torch.vtensor<[2,0],f32>, !torch.vtensor<[1],si64>) -> !column
+  %running = torch.aten.maximum %so_far, %largest : !column, !column -> !column
+  return %running : !column
 }

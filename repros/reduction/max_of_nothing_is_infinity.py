@@ -2,8 +2,8 @@ import torch
 
 
 def inputs():
-    return ()
+    return (torch.tensor([[-3.0], [2]]),)
 
 
-def reference():
-    return torch.full((2, 1), -torch.inf)
+def reference(so_far):
+    return so_far.maximum(torch.tensor(-torch.inf))

@@ -3,7 +3,7 @@ import torch
 
 def inputs():
     torch.manual_seed(0)
-    return torch.tensor(2.5), torch.rand(2, 3) > 0.5
+    return torch.randn(3), torch.rand(2, 3) > 0.5
 
 
 def reference(x, mask):

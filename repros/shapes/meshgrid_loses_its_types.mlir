@@ -9,5 +9,5 @@ func.func @main(%x: !torch.vtensor<[],f32>, %y: !torch.vtensor<[3],f32>) -> !tor
   %grids = torch.aten.meshgrid.indexing %axes, %strij : !torch.list<vtensor>, !torch.str -> !torch.list<vtensor>
   %rows, %columns = torch.prim.ListUnpack %grids
       : !torch.list<vtensor> -> !torch.vtensor<[1,3],f32>, !torch.vtensor<[1,3],f32>
-  return %rows : !torch.vtensor<[1,3],f32>
+  return %columns : !torch.vtensor<[1,3],f32>
 }

@@ -7,4 +7,4 @@ def inputs():
 
 
 def reference(x, y):
-    return torch.meshgrid(x, y, indexing="ij")[0]
+    return torch.meshgrid(x, y, indexing="ij")[1]

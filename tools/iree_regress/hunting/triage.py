@@ -144,7 +144,7 @@ def _confirmed(plan: Plan, case: Prepared, failure: Failure) -> Result:
 
 def _cause(case: Prepared, failure: Failure, program: str, setting: Setting) -> Cause:
     dump = ""
-    if failure.mismatch and needs_ops(failure, case):
+    if failure.outcome in (Outcome.WRONG, Outcome.ERROR) and needs_ops(failure, case):
         with setting.workspace(program, *_DUMP_PRIMITIVES) as work:
             dump = work.run([*work.bare_compile(), *ALWAYS]).output
     primitives = (op for op in traits_of(dump).ops if op.startswith("torch.aten."))
