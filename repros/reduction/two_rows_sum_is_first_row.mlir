@@ -11,7 +11,7 @@
 //
 // Two rows are too few to share among lanes.
 // RUN(rocm, iree>=3.5): FileCheck %s --input-file=%{isa}
-// CHECK: main_dispatch_0
+// CHECK: main_dispatch_0_{{[a-z]+}}_Dx2_f32
 // CHECK-NOT: ds_{{read|write}}
 #x = affine_map<(column, row) -> (row, column)>
 #sums = affine_map<(column, row) -> (column)>

@@ -7,8 +7,8 @@
 //
 // The last part is the one row that is left.
 // RUN(iree>=20240410.859): FileCheck %s --input-file=%{ir:input}
-// CHECK: [3, 0] [3, 4] [1, 1]
-// CHECK: [6, 0] [1, 4] [1, 1]
+// CHECK: tensor.extract_slice {{.*}}[3, 0] [3, 4] [1, 1]
+// CHECK: tensor.extract_slice {{.*}}[6, 0] [1, 4] [1, 1]
 func.func @main(%x: !torch.vtensor<[7,4],f32>)
     -> (!torch.vtensor<[3,4],f32>, !torch.vtensor<[3,4],f32>, !torch.vtensor<[1,4],f32>)
     attributes {torch.onnx_meta.opset_version = 18 : si64} {
