@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -62,14 +63,20 @@ def run_bare(rehearsals: Sequence[Rehearsal], workers: int) -> None:
 
     def replay(work: Rehearsal) -> None:
         commands = [[*work.bare_compile(), _ONE_THREAD], *work.executions]
-        statuses = [
-            subprocess.run(argv, cwd=work.folder, env=_ENVIRONMENT, capture_output=True).returncode
-            for argv in commands
-        ]
+        statuses = [_status(argv, work) for argv in commands]
         assert work.compiled == (statuses[0] == 0), f"{work.repro.id} went another way"
 
     with ThreadPoolExecutor(workers) as pool:
         list(pool.map(replay, rehearsals))
+
+
+def _status(argv: Sequence[str], work: Rehearsal) -> int | None:
+    """None for a hang."""
+    with suppress(subprocess.TimeoutExpired):
+        return subprocess.run(
+            argv, cwd=work.folder, env=_ENVIRONMENT, capture_output=True, timeout=work.timeout
+        ).returncode
+    return None
 
 
 def write_lit_suite(rehearsals: Sequence[Rehearsal], folder: Path) -> None:
@@ -95,7 +102,7 @@ def _lit_commands(work: Rehearsal) -> list[str]:
     compiler = [str(_SCRIPTS / "iree-compile"), *work.bare_compile()[1:], *dumps, _ONE_THREAD]
     commands = [f"cd {shlex.quote(str(work.folder))}", shlex.join(compiler)]
     if not work.compiled:
-        return [commands[0], f"! {commands[1]}"]
+        return [commands[0], f"! timeout {work.timeout:g} {commands[1]}"]
     commands += [shlex.join([str(_SCRIPTS / "iree-run-module"), *a[1:]]) for a in work.executions]
     filecheck = shlex.join(work.session.filecheck.command)
     for check in checks:

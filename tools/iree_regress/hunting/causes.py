@@ -19,7 +19,7 @@ from iree_regress.recognising.traits import traits_of
 
 _REFUSAL = re.compile(
     r"failed to legalize operation 'torch\.|unimplemented|unsupported|not (yet |currently )?"
-    r"(supported|implemented|handled)|only .*(support|implement|allow)|(support|handle)\w* only"
+    r"(support|implement|handle)|only .*(support|implement|allow)|(support|handle)\w* only"
     r"|'torch\.[\w.]+' op (operand|result) #",
     re.IGNORECASE,
 )
@@ -81,7 +81,8 @@ def is_known_as(bug: KnownBug, cause: Cause, sighting: Sighting) -> bool:
     """Whether its repro fails on this release in a way that a hunt would take for this cause."""
     if not (shown := bug.shown_on(sighting.target, sighting.version)):
         return False
-    failure, theirs = sighting.failure, families(bug.traits.ops)
+    # Another dialect's op of the same name is lowered by other code.
+    failure, theirs = sighting.failure, families(op for op in bug.traits.ops if "torch." in op)
     has_ops = any(ours and ours <= theirs for ours in (cause.ops, cause.primitives))
     if cause.symptom == _OVERWRITTEN:
         return any(subject.startswith(Stage.ARGUMENT) for subject in shown.mismatches)

@@ -8,7 +8,7 @@ import torch
 
 from iree_regress.evaluation.session import Session
 from iree_regress.failures.failure import Difference, Failure, Mismatch, Outcome, Stage
-from iree_regress.hunting.causes import Cause, is_known_as
+from iree_regress.hunting.causes import Cause, is_known_as, is_refusal
 from iree_regress.hunting.hunt import HuntOptions, try_cases
 from iree_regress.hunting.prepared import Discard, Label, Prepared, Reason
 from iree_regress.hunting.sources.case import Case
@@ -136,6 +136,12 @@ def error(message, failing_pass="ConvertTorchToLinalg"):
     return Failure(Outcome.ERROR, Stage.COMPILE, (f"error: {message}",), failing_pass=failing_pass)
 
 
+@pytest.mark.parametrize("words", ["does not support bool", "is not yet implemented"])
+def test_an_op_that_iree_says_it_lacks_is_no_bug(words):
+    assert is_refusal(error(f"logit {words}"))
+    assert not is_refusal(error("logit has operands of two types"))
+
+
 def test_the_length_of_a_type_in_a_message_does_not_make_another_bug():
     def left_over(shape):
         types = f"from ('tensor<{shape}xsi64>') to ('tensor<{shape}xi64>')"
@@ -178,6 +184,7 @@ CAST = "'tensor.cast' op operand type 'tensor<3xi1>' and result type 'tensor<7x3
         (wrong_in(Difference.NAN), "pow.Tensor_Tensor", "elementwise/pow_negative_base"),
         (wrong_in(Difference.NAN), "tanh", None),
         (wrong_in(Difference.ELEMENTS), "abs", None),  # The corpus has that for uint8 alone.
+        (wrong_in(Difference.ELEMENTS), "gather", None),  # And that for StableHLO's.
         (wrong_in(Difference.SHAPE), "replication_pad1d", "shapes/replicate_pad_ignores_cropping"),
         (error(f"{CAST} incompatible"), "fmin", "elementwise/fmax_mask_not_broadcast"),
         (error(f"{CAST} incompatible"), "sinc", None),
