@@ -23,6 +23,8 @@ _STAND_INS = {"%": "%", "s": _FILE, "S": _FOLDER, "p": _FOLDER, "python": _PYTHO
 _STAND_INS |= {"compile": "iree-compile", "{pathsep}": ":"}
 _QUOTED = re.compile(r"""'[^']*'|\\.|"(?:[^"\\$`]|\\.)*\"""")
 _EXPANDS = re.compile(r"""[$`*?~{}"(\n]|\[\S""")
+# The word comes before the look behind, which lets `re` skip ahead to it.
+_OBJECT = re.compile(rb'path(?<!\wpath) *= *"(/[^"\n]+)"')
 _STREAMS = re.compile(r"/dev/(null|zero|std\w+|fd/\d+)")
 
 
@@ -55,7 +57,7 @@ def possible_reads(repro: Repro, flags: Iterable[str]) -> Reads:
 
 def linked_objects(repro: Repro) -> Reads:
     """The object files that a program names by their full paths, for the compiler to link."""
-    named = (re.findall(rb'\bpath *= *"(/[^"]+)"', piece) for piece in source.pieces(repro.path))
+    named = map(_OBJECT.findall, source.blocks(repro.path))
     return Reads.of_paths(name.decode(errors="replace") for names in named for name in names)
 
 

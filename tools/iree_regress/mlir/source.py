@@ -41,7 +41,7 @@ def scan(path: Path) -> Scan:
         return Scan([], untidy=False)
     comments: list[tuple[int, str]] = []
     untidy, first, at_start = False, 1, True
-    for index, raw in enumerate(_blocks(path)):
+    for index, raw in enumerate(blocks(path)):
         if index == 0 and b"\0" in raw[:8]:
             raise Fault(f"{path}: not UTF-8 text; if it is UTF-16, save it as UTF-8")
         block = tidy(raw).replace(b"\n" + codecs.BOM_UTF8, b"\n")
@@ -56,7 +56,7 @@ def scan(path: Path) -> Scan:
     return Scan(comments, untidy)
 
 
-def _blocks(path: Path) -> Iterator[bytes]:
+def blocks(path: Path) -> Iterator[bytes]:
     """Many lines at a time, for speed. Only a very long line is cut."""
     with path.open("rb") as file:
         while block := file.read(_PIECE):

@@ -16,7 +16,7 @@ from iree_regress.repro.conditions import (
     truths,
     version_in,
 )
-from iree_regress.repro.fixes import Fix
+from iree_regress.repro.fixes import Fix, is_prose
 from iree_regress.repro.patterns import Symptom
 from iree_regress.system.sizes import parse_size
 from iree_regress.toolchain.targets import FAMILIES
@@ -171,6 +171,8 @@ def parse_directives(lines: Iterable[tuple[int, str]]) -> tuple[Directive, ...]:
         if not (match := DIRECTIVE.match(text)):
             continue
         name, value = match[1], match[3].rstrip()
+        if name == "FIX" and match[2] is None and is_prose(value.strip()):
+            continue
         listed = () if match[2] is None else tuple(c.strip() for c in match[2].split(","))
         if name in ("RUN", "INPUT"):
             value = _with_line_numbers(value, number)

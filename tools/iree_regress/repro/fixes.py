@@ -8,6 +8,12 @@ from iree_regress.toolchain.releases import RELEASES, is_release
 from iree_regress.toolchain.versions import Version
 
 _FIX = re.compile(r"(https?://\S+|[0-9a-fA-F]{7,40})\s+after\s+(\S+)")
+_SIGNS_OF_A_FIX = re.compile(r"^\S*$|^(https?://|#?\w*\d)|^[0-9a-fA-F]{7}|\bafter v?\d")
+
+
+def is_prose(value: str) -> bool:
+    """People also write `FIX:` before a sentence, as IREE's own tests do."""
+    return not _SIGNS_OF_A_FIX.search(value)
 
 
 @dataclass(frozen=True)

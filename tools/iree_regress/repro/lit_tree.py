@@ -32,8 +32,8 @@ def readers(files: Sequence[Path]) -> dict[Path, Path]:
 
 
 def config_around(folder: Path) -> Path | None:
-    configs = (place / name for place in (folder, *folder.parents) for name in _CONFIGS)
-    return next(filter(Path.is_file, configs), None)
+    configs = (f"{place}/{name}" for place in (folder, *folder.parents) for name in _CONFIGS)
+    return next(map(Path, filter(os.path.isfile, configs)), None)
 
 
 def filecheck_options(config: Path) -> tuple[str, ...]:

@@ -165,11 +165,20 @@ def test_lint_compares_a_fix_with_the_record(project, line, history, complaint):
 
 
 @pytest.mark.parametrize(
-    "value", ["abcdef0", "soon after 3.14.0", "abcdef0 after 3.2.7", f"abcdef0 after {NIGHTLY}"]
+    "value",
+    [
+        *("", "abcdef0", "soon after 3.14.0", "abcdef0 after 3.2.7", f"abcdef0 after {NIGHTLY}"),
+        *("abcdefa afer 3.14.0", "#12345 in 3.15.0", "https://example.com/pull/1 after"),
+    ],
 )
 def test_a_malformed_fix(project, value):
     with pytest.raises(Fault, match=r"a\.mlir:1: FIX: "):
         load_repro(project.add("a", f"// FIX: {value}\n{IDENTITY}"))
+
+
+def test_a_sentence_after_the_word_fix_is_a_comment(project):
+    comment = "// FIX: Keep %a alive after the call, so that register 3 is not reused."
+    assert load_repro(project.add("a", f"{comment}\n{IDENTITY}")).fixes == []
 
 
 @pytest.mark.parametrize(
