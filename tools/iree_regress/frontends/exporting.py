@@ -12,6 +12,7 @@ from typing import Any
 
 import msgspec
 import torch
+from torch._decomp import decomposition_table
 
 from iree_regress.frontends.exported_program import ExportedEntry, ExportedModel
 from iree_regress.frontends.source_lines import SourceLines
@@ -227,9 +228,21 @@ def functional(exported: Any, context: Any) -> Any:
 
     A bug is in an op as the user wrote it, so ops stay whole unless the dialect lacks one.
     """
-    calls = (node.target for node in exported.graph.nodes if node.op == "call_function")
-    known = all(dialect_has(op, context) for op in calls if str(op).startswith("aten."))
-    return without_metadata_checks(exported.run_decompositions({} if known else None))
+
+    def lacks(op: Any) -> bool:
+        return str(op).startswith("aten.") and not dialect_has(op, context)
+
+    def lacking() -> list[Any]:
+        return [
+            n.target for n in exported.graph.nodes if n.op == "call_function" and lacks(n.target)
+        ]
+
+    exported = exported.run_decompositions(None if lacking() else {})
+    # That brings in ops of its own, as for batch norm, which torch's default table leaves whole.
+    if decomposition_table.keys() & lacking():
+        rules = {op: rule for op, rule in decomposition_table.items() if lacks(op)}
+        exported = exported.run_decompositions(rules)
+    return without_metadata_checks(exported)
 
 
 def dialect_has(op: Any, context: Any) -> bool:

@@ -60,6 +60,12 @@ def test_nested_and_keyword_inputs_are_named_and_outputs_are_flat(tmp_path):
     assert re.findall(r"\[(.*?)\]", signature.partition("->")[2]) == ["?,2", "4", "1"]
 
 
+def test_a_batch_norm_is_exported_in_ops_that_the_dialect_has(tmp_path):
+    model = "import torch\nnorm = torch.nn.BatchNorm2d(3).eval()\n"
+    text = program_of(tmp_path, model + "def inputs(): return (torch.randn(2, 3, 4, 4),)\n")
+    assert "torch.aten.mul" in text and "torch.operator" not in text
+
+
 def test_an_op_runs_where_its_weight_is(tmp_path):
     text = program_of(tmp_path, SHARDED)
     assert re.search(r"@weights.scales.1 .*@__device_1.*parameter.named", text)
