@@ -61,7 +61,7 @@ def export(model: Path) -> None:
     defined, importer = runpy.run_path(str(model)), FxImporter()
     with torch.no_grad():
         exported = torch.export.export(defined["Logits"](), defined["inputs"]())
-    importer.import_frozen_program(functional(exported, importer.module.context))
+    importer.import_program(functional(exported, importer.module.context))
     with model.with_suffix(".mlir").open("wb") as file:
         importer.module.operation.print(file=file, binary=True)
     np.save(model.with_suffix(".npy"), defined["inputs"]()[0].numpy())

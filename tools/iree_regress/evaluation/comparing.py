@@ -19,6 +19,8 @@ from iree_regress.reference.tolerance import EXACT, tolerance_of
 from iree_regress.reference.values import Array, Values
 from iree_regress.system.faults import Fault
 
+_MOST_BYTES_FILLED = 256 << 20
+
 
 @dataclass(frozen=True)
 class Compared:
@@ -164,7 +166,8 @@ def _run_and_compare(
                 return _stopped(executor, stops[0])
         else:
             # A second run tells a bug that always gives the same values from garbage.
-            wanted = 1 + max(runs[0][0].launch.other_orders, bool(wrong) and not executor.emulated)
+            again = bool(wrong) and not executor.emulated and _can_fill_memory(values)
+            wanted = 1 + max(runs[0][0].launch.other_orders, again)
     if not stops and (instructions := runs[0][0].launch.instructions) is not None:
         work.metrics["instructions"] = instructions
 
@@ -186,6 +189,13 @@ def _run_and_compare(
 
     failures = (failure(compared[index], *wrong[index]) for index in sorted(wrong))
     return Observation((*failures, *stops), ran_on=executor.name)
+
+
+def _can_fill_memory(values: Values) -> bool:
+    """A call's results share one allocation, and iree-run-module reserves as much for each one's
+    copy. That costs nothing until the second run fills all new memory."""
+    reserved = ((len(c.results) - 1) * sum(a.nbytes for a in c.results) for c in values.calls)
+    return sum(reserved) <= _MOST_BYTES_FILLED
 
 
 def values_to_compare(entries: Sequence[EntryPoint], values: Values) -> Iterator[Compared]:

@@ -44,7 +44,9 @@ class Oracle(Protocol):
     @property
     def name(self) -> str: ...
 
-    def run(self, printed: PrintedCandidate, entry: Op, arguments: tuple[Array, ...]) -> Answer: ...
+    def run(
+        self, printed: PrintedCandidate, entry: Op, arguments: tuple[Array, ...], with_noise: bool
+    ) -> Answer: ...
 
     def rounding(self, expectation: Expectation) -> Tolerance | None:
         """What its own rounding needs; None if the defaults do, or if it cannot tell."""
@@ -63,7 +65,9 @@ class TorchOracle:
     def name(self) -> str:
         return f"torch {torch_version()}"
 
-    def run(self, printed: PrintedCandidate, entry: Op, arguments: tuple[Array, ...]) -> Answer:
+    def run(
+        self, printed: PrintedCandidate, entry: Op, arguments: tuple[Array, ...], with_noise: bool
+    ) -> Answer:
         text = printed.text + b"".join(resources.section(printed.blobs)).decode()
         try:
             with self._lock:
@@ -75,7 +79,7 @@ class TorchOracle:
         ) as reference:
             from iree_regress.reference.worker import compute
 
-            values = compute(reference, "").calls[0]
+            values = compute(reference, "", with_noise=with_noise).calls[0]
         return Answer(values.results, values.updated, code, values.noise)
 
     def rounding(self, expectation: Expectation) -> Tolerance | None:
@@ -112,7 +116,9 @@ class ReleaseOracle:
     def name(self) -> str:
         return f"IREE {self.toolchain.version}"
 
-    def run(self, printed: PrintedCandidate, entry: Op, arguments: tuple[Array, ...]) -> Answer:
+    def run(
+        self, printed: PrintedCandidate, entry: Op, arguments: tuple[Array, ...], with_noise: bool
+    ) -> Answer:
         if not returned(entry) and not (self.reads_arguments and any(a.ndim for a in arguments)):
             raise NoAnswer("there is nothing to compare")
         outputs = self.evaluator.outputs(printed, self.toolchain, arguments, self.reads_arguments)

@@ -79,7 +79,7 @@ class Trace:
         """Raises NoAnswer for a candidate that may rest on something undefined."""
         entry = self.entry_of(candidate)
         arguments = self._arguments(entry)
-        answer = self.oracle.run(printed, entry, arguments)
+        answer = self.oracle.run(printed, entry, arguments, with_noise=True)
         results = tuple(array for array in answer.results if array is not None)
         if len(results) != len(returned(entry)):
             raise NoAnswer("a result came back as another type")
@@ -141,7 +141,7 @@ class Trace:
         if not (printed := self.evaluator.printed(candidate)):
             raise NoAnswer("the program does not verify with its inner values as results")
         entry = self.entry_of(candidate)
-        return self.oracle.run(printed, entry, self._arguments(entry))
+        return self.oracle.run(printed, entry, self._arguments(entry), with_noise=False)
 
     def entry_of(self, candidate: Candidate) -> Op:
         for function in entry_points(candidate.module):

@@ -36,8 +36,10 @@ def to_array(tensor: Any, what: str) -> Array:
     return array
 
 
-def compute(path: Path, digest: str, kept: Sequence[int] | None = None) -> Values:
-    """With `kept`, only those of its calls are made."""
+def compute(
+    path: Path, digest: str, kept: Sequence[int] | None = None, *, with_noise: bool = True
+) -> Values:
+    """With `kept`, only those of its calls are made. The noise takes two more runs, one in f64."""
     generator = torch.get_rng_state()
     defined = load_reference(path)
     declared = declared_calls(defined).keeping(kept)
@@ -50,7 +52,7 @@ def compute(path: Path, digest: str, kept: Sequence[int] | None = None) -> Value
         torch.set_rng_state(generator)
         return declared_calls(load_reference(path)).keeping(kept)
 
-    values = _with_rounding_noise(values, afresh)
+    values = _with_rounding_noise(values, afresh) if with_noise else values
     return values if kept else with_settings(values, defined)
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from iree_regress.execution import executor
 from iree_regress.reference.oracle import live_values
 from iree_regress.system.faults import Fault
 from support import BEFORE_EMBEDDING_BUG, DOUBLE, Project, reference, result_of
@@ -116,3 +117,16 @@ def test_rocm_with_no_device_is_compiled_and_says_that_it_was_not_run(repros, mo
     result = result_of(repros / "half_a_percent.mlir", "rocm")
     assert (result.outcome, result.ran, bool(result.not_run)) == ("pass", False, True)
     assert result.metrics["registers"] > 0
+
+
+@pytest.mark.parametrize(("count", "runs"), [(1, 2), (12, 1)])
+def test_many_large_results_are_not_run_again_in_filled_memory(project, monkeypatch, count, runs):
+    types = ", ".join(["tensor<1048576xf32>"] * count)
+    program = f"""func.func @main(%x: tensor<1048576xf32>) -> ({types}) {{
+      return {", ".join(["%x"] * count)} : {types}
+    }}"""
+    path = project.add("a", program, reference(f"return (-x,) * {count}", "torch.ones(1 << 20)"))
+    launches, launch_on = [], executor.launch_on
+    monkeypatch.setattr(executor, "launch_on", lambda *a: launches.append(a) or launch_on(*a))
+    assert "1048576 of 1048576 elements differ" in result_of(path).diagnosis
+    assert len(launches) == runs
