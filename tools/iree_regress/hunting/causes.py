@@ -20,7 +20,7 @@ from iree_regress.recognising.traits import traits_of
 _REFUSAL = re.compile(
     r"failed to legalize operation 'torch\.|unimplemented|unsupported|not (yet |currently )?"
     r"(support|implement|handle)|only .*(support|implement|allow)|(support|handle)\w* only"
-    r"|'torch\.[\w.]+' op (operand|result) #",
+    r"|\bNYI\b|'torch\.[\w.]+' op (operand|result) #",
     re.IGNORECASE,
 )
 # What is left over when a conversion has passed an op by.

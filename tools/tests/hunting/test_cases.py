@@ -136,7 +136,7 @@ def error(message, failing_pass="ConvertTorchToLinalg"):
     return Failure(Outcome.ERROR, Stage.COMPILE, (f"error: {message}",), failing_pass=failing_pass)
 
 
-@pytest.mark.parametrize("words", ["does not support bool", "is not yet implemented"])
+@pytest.mark.parametrize("words", ["does not support bool", "is not yet implemented", "NYI: bool"])
 def test_an_op_that_iree_says_it_lacks_is_no_bug(words):
     assert is_refusal(error(f"logit {words}"))
     assert not is_refusal(error("logit has operands of two types"))
