@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Self
 
 from iree_regress.authoring.bug_pattern import is_generic
-from iree_regress.failures.failure import Failure, Outcome
+from iree_regress.failures.failure import Failure, Outcome, Stage
 from iree_regress.failures.fingerprint import Fingerprint, same_pass, wrong_in_the_same_way
 from iree_regress.mlir import syntax
 from iree_regress.recognising.releases import Span, compare, span_at
@@ -165,7 +165,11 @@ class KnownBugs:
 def _symptom(bug: KnownBug, failure: Failure) -> tuple[bool, str]:
     """Whether it agrees in every part, and that in words."""
     if own := failure.mismatch:
-        recorded = (each for shown in bug.shown for each in shown.mismatches.values())
+        # An argument that is wrong may be overwritten, which a wrong result is no example of.
+        kind = Stage.ARGUMENT if failure.stage is Stage.ARGUMENT else ""
+        recorded = (
+            m for shown in bug.shown for part, m in shown.mismatches.items() if kind in part
+        )
         if any(wrong_in_the_same_way(own, each) for each in recorded):
             return True, "values are wrong in the same way"
         return False, "values are wrong, but in another way"

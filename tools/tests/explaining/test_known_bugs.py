@@ -48,6 +48,12 @@ def test_a_match_is_sure_only_if_the_releases_agree(known):
     assert "on 3.2.0 this has the bug, unlike the repro" in found[1][0].reasons
 
 
+def test_a_wrong_argument_is_not_surely_the_bug_of_a_wrong_result(known):
+    overwritten = replace(NAN, stage=Stage.ARGUMENT)
+    (match,) = known.matches(Sighting(overwritten, "cpu", NEWEST, POW, failing_from("3.3.0")))
+    assert not match.sure
+
+
 def test_wrong_values_of_other_ops_match_nothing(known):
     tanh = POW.replace("pow.Tensor_Tensor", "tanh")
     assert not known.matches(Sighting(NAN, "cpu", NEWEST, tanh, failing_from("3.3.0")))
