@@ -2,7 +2,7 @@
 
 Each folder is from a hunt on an old release, in a corpus with an empty repros/. A finding counts
 for a public bug of the real corpus if `explain` is sure of it. It also counts if the two share an
-op and an outcome, begin or end with the same release, and differ on no release beside either end.
+op and an outcome, are fixed in the same release, and differ on no release beside either end.
 """
 
 import sys
@@ -57,7 +57,7 @@ def public_bugs(path: Path, finding: Finding, known: KnownBugs) -> Iterator[tupl
             span = span_at(bug.entries_for(finding.target), release)
             if span and shown.outcome is rerun(release).outcome:
                 seen = compare(span, release, rerun, has_bug)
-                ends = [each for each in seen.agreements if not each.startswith("both fail")]
+                ends = [each for each in seen.agreements if each.startswith("both are fixed")]
                 if ends and not seen.doubts:
                     yield bug, "; ".join(ends)
 

@@ -14,6 +14,7 @@ from iree_regress.hunting.prepared import Discard, Label, Prepared, Reason
 from iree_regress.hunting.sources.case import Case
 from iree_regress.hunting.sources.expected import expected_of
 from iree_regress.hunting.sources.graphs import Graphs
+from iree_regress.hunting.sources.op_samples import OpSamples
 from iree_regress.recognising.known_bugs import KnownBugs
 from iree_regress.recognising.sighting import Sighting
 from iree_regress.records.results_file import Shard
@@ -216,3 +217,12 @@ def test_inputs_that_different_ops_overwrite_are_one_bug():
 
     assert cause("scatter", {}).is_like(cause("index_put", {}))
     assert not cause("scatter", {0: X.numpy()}).is_like(cause("index_put", {0: X.numpy()}))
+
+
+def test_each_dtype_meets_each_sample_of_an_op():
+    source = OpSamples(0, "max.reduction_with_dim")
+    cases = [source.case(number).arguments[0] for number in range(64)]
+    shapes = {tensor.shape for tensor in cases}
+    assert len(shapes) == 2
+    for dtype in (torch.float32, torch.bool):
+        assert {tensor.shape for tensor in cases if tensor.dtype is dtype} == shapes

@@ -75,13 +75,16 @@ class OpSamples:
         return Case(label, function, tuple(arguments), dynamic)
 
     def _sample(self, op: Any, dtype: Any, turn: int) -> Any:
-        """The rounds go through an op's samples in an order of the seed's, and only then repeat."""
+        """Each dtype goes through all samples in the seed's order, from a place of its own."""
         # Not sample_inputs(), which gives every hunt the same seed.
         made = op.sample_inputs_func(op, "cpu", dtype, False)
         if not (samples := list(filter(_is_plain, itertools.islice(made, _MOST_SAMPLES)))):
             raise Discard(Reason.NO_TENSORS)
         random.Random(f"{self.seed} {op.full_name}").shuffle(samples)
-        return samples[turn % len(samples)]
+        laps, place = divmod(turn, len(_DTYPES))
+        due = _DTYPES[place]
+        earlier = laps * _DTYPES.count(due) + _DTYPES[:place].count(due)
+        return samples[(earlier - _DTYPES.index(due)) % len(samples)]
 
 
 def _is_plain(sample: Any) -> bool:
