@@ -144,6 +144,9 @@ class KnownBugs:
         if likeness < _ALIKE and not has_words and (traits.ops or not failure.failing_pass):
             return None
         same_symptom, symptom = _symptom(bug, failure)
+        there = version and bug.shown_on(sighting.target, version)
+        if failure.mismatch and there and not there.mismatches:
+            same_symptom, symptom = False, f"its repro gives wrong values, but not on {version}"
         reasons = [symptom]
         if shared := sorted(traits.ops & bug.traits.ops or traits.stems & bug.traits.stems):
             reasons.append(f"both have {', '.join(shared[:3])}")

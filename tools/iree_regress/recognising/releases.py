@@ -100,6 +100,8 @@ def compare(
     if span.before and agrees(span.before) and agrees(span.first):
         comparison.agreements.append(f"both begin in {span.first.version}")
     is_unbounded = not (span.before or span.fix) and span.first is not span.last
-    if is_unbounded and agrees(span.first) and agrees(span.last):
+    # Once the repro fails in another way, nothing says that its bug is still there.
+    has_ended = bool(span.later and seen_on and seen_on > span.last.version)
+    if is_unbounded and not has_ended and agrees(span.first) and agrees(span.last):
         comparison.agreements.append(f"both fail on {span.first.version} and {span.last.version}")
     return comparison

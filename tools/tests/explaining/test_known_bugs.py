@@ -10,7 +10,7 @@ from iree_regress.evaluation.result import Result
 from iree_regress.failures.failure import Difference, Failure, Mismatch, Outcome, Stage
 from iree_regress.failures.fingerprint import Fingerprint
 from iree_regress.recognising.known_bugs import KnownBugs
-from iree_regress.recognising.releases import span_at
+from iree_regress.recognising.releases import compare, span_at
 from iree_regress.recognising.sighting import Sighting
 from iree_regress.recognising.traits import traits_of
 from iree_regress.records.record import Entry
@@ -102,3 +102,20 @@ def test_a_span_holds_only_releases_with_the_bug(states, at):
         assert set(states[first : last + 1]) <= {"b", "u"}
         assert not any(entry.reproduced for entry in filter(None, (span.before, *span.later)))
         assert states[at : at + 1] != ["b"] or first <= at <= last
+
+
+@pytest.mark.parametrize(("at", "agrees"), [(1, True), (2, False)])
+def test_old_failures_in_common_do_not_count_once_the_repro_fails_in_another_way(at, agrees):
+    shown = [Fingerprint(Outcome.WRONG, True)] * 2 + [Fingerprint(Outcome.ERROR, False)]
+    entries = [Entry(v, "cpu", (), each) for v, each in zip(RELEASES, shown, strict=False)]
+    span, always = span_at(entries, RELEASES[at]), failing_from(RELEASES[0].name)
+    assert bool(compare(span, RELEASES[at], always, lambda _: True).agreements) is agrees
+
+
+def test_wrong_values_are_not_surely_a_bug_that_does_not_compile_on_that_release(project):
+    project.borrow("scatter/index_put_bool_mask")
+    known, program = KnownBugs.of(project.root), (project.root / "repros/scatter").glob("*.mlir")
+    differing = Mismatch(Difference.ELEMENTS, "73", "-7", 3, 5, (3, 0))
+    sighting = Sighting(replace(NAN, mismatch=differing), "cpu", None, next(program).read_text())
+    on = (replace(sighting, version=Version.parse(name)) for name in ("3.12.0", "20240226.813"))
+    assert [known.matches(each)[0].same_symptom for each in on] == [True, False]
