@@ -12,7 +12,9 @@ from iree_regress.evaluation.plan import Plan, make_plan, ruled_out
 from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
 from iree_regress.execution.executor import NotRun
+from iree_regress.failures.failure import Failure
 from iree_regress.reference.installed_torch import torch_version
+from iree_regress.repro.patterns import bugs_shown
 from iree_regress.repro.repro import Repro
 from iree_regress.system.faults import Fault
 from iree_regress.system.files import digest_of
@@ -74,8 +76,19 @@ def _recalled_or_observed(plan: Plan, fresh: bool) -> Observation:
     if session.use_cache and not fresh and (recalled := cache.recall(key)):
         return recalled
     observation = observe(plan, executor)
-    if observation.may_be_cached and not plan.repro.edited:
+    if _may_be_cached(plan, observation):
         cache.remember(key, observation)
     else:
         cache.forget(key)
     return observation
+
+
+def _may_be_cached(plan: Plan, seen: Observation) -> bool:
+    """A time-out may be the machine's doing, unless it is in the pass that a BUG line names."""
+
+    def is_named(hang: Failure) -> bool:
+        named = {n: bug for n, bug in plan.recipe.bugs.items() if hang.failing_pass in bug.pattern}
+        return bool(hang.failing_pass and bugs_shown(named, hang))
+
+    is_settled = all(is_named(failure) for failure in seen.failures if failure.timeout)
+    return is_settled and not (seen.uninstallable or plan.repro.edited) and seen.reads.are_current()

@@ -24,8 +24,3 @@ class Observation:
     seconds: float = 0.0
     kept: str = ""
     cached: bool = False
-
-    @property
-    def may_be_cached(self) -> bool:
-        timed_out = any(failure.timeout for failure in self.failures)
-        return not self.uninstallable and not timed_out and self.reads.are_current()

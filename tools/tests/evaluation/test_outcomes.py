@@ -86,12 +86,19 @@ def test_outcome(project, text, outcome, reproduced, cause):
     assert cause in result.diagnosis
 
 
-def test_a_hang_names_its_pass_and_is_never_cached(project):
+def test_a_hang_names_its_pass_and_is_not_cached(project):
     path = project.borrow("gather/embedding_llama_vocabulary", golden=False)
     path.write_text(path.read_text().replace("TIMEOUT: 20", "TIMEOUT: 2"))
     first, second = (result_of(path, iree=WITH_EMBEDDING_BUG) for _ in range(2))
     assert (first.outcome, first.reproduced, second.cached) == ("hang", True, False)
     assert "timed out after 2 s in pass " in first.diagnosis
+
+
+def test_a_hang_is_cached_if_a_bug_line_names_its_pass(project):
+    path = project.borrow("reduction/softmax_of_scalar_hangs", golden=False)
+    path.write_text(path.read_text().replace("TIMEOUT: 4", "TIMEOUT: 1.5"))
+    first, second = (result_of(path) for _ in range(2))
+    assert (first.outcome, second.reproduced, second.cached) == ("hang", True, True)
 
 
 def test_the_verdict_does_not_rest_on_a_symbolizer(project, tmp_path):
