@@ -36,28 +36,29 @@ def observe(plan: Plan, executor: Executor | NotRun, values: "Values | None" = N
     commands = [*filter(None, [recipe.input]), *recipe.runs.values()]
     reads = command_reads(plan.repro, commands, (*recipe.flags, *recipe.run_flags, *plan.flags))
     reads |= linked_objects(plan.repro) | (values.reads if values else Reads())
-    if not plan.repro.plain:
-        with plan.toolchain.open() as programs:
-            if lack := plan.target.missing_from_build(programs, recipe.devices):
-                return Observation(lacking=lack)
-    if recipe.packages and (reason := why_not_installable(recipe.packages, plan.session)):
-        return Observation(uninstallable=reason)
-    with workspace_for(plan) as work:
-        started = time.monotonic()
-        seen = take_steps(work, executor, values)
-        _check_disk(work.folder)
-        if work.python_reads.exists():
-            reads |= Reads.from_log(work.python_reads) | Reads.of_variable("PYTHONPATH")
-        fails = bool(recipe.unexpected(seen.failures, ran=not seen.not_run))
-        work.kept = fails and plan.session.keep_failures
-        return replace(
-            seen,
-            metrics=work.metrics,
-            reads=reads,
-            unknown_flag=_unknown_extra_flag(work, seen),
-            seconds=round(time.monotonic() - started, 3),
-            kept=str(work.folder) if work.kept else "",
-        )
+    with plan.toolchain.open() as programs:
+        if not plan.repro.plain and (
+            lack := plan.target.missing_from_build(programs, recipe.devices)
+        ):
+            return Observation(lacking=lack)
+        if recipe.packages and (reason := why_not_installable(recipe.packages, plan.session)):
+            return Observation(uninstallable=reason)
+        with workspace_for(plan) as work:
+            started = time.monotonic()
+            seen = take_steps(work, executor, values)
+            _check_disk(work.folder)
+            if work.python_reads.exists():
+                reads |= Reads.from_log(work.python_reads) | Reads.of_variable("PYTHONPATH")
+            fails = bool(recipe.unexpected(seen.failures, ran=not seen.not_run))
+            work.kept = fails and plan.session.keep_failures
+            return replace(
+                seen,
+                metrics=work.metrics,
+                reads=reads,
+                unknown_flag=_unknown_extra_flag(work, seen),
+                seconds=round(time.monotonic() - started, 3),
+                kept=str(work.folder) if work.kept else "",
+            )
 
 
 @contextmanager
