@@ -15,7 +15,7 @@ from iree_regress.evaluation.evaluate import evaluate_uncached
 from iree_regress.evaluation.plan import make_plan
 from iree_regress.evaluation.result import Result
 from iree_regress.evaluation.session import Session
-from iree_regress.hunting.causes import families, is_refusal
+from iree_regress.hunting.causes import families, is_refusal, torch_families
 from iree_regress.hunting.journal import Finding, journal_of
 from iree_regress.recognising.known_bugs import KnownBug, KnownBugs
 from iree_regress.recognising.releases import compare, span_at
@@ -52,7 +52,7 @@ def public_bugs(path: Path, finding: Finding, known: KnownBugs) -> Iterator[tupl
                 yield match.bug, "; ".join(match.reasons)
         for bug in known.bugs:
             shown = bug.repro.issues and bug.shown_on(finding.target, release)
-            if not (shown and ops & families(op for op in bug.traits.ops if "torch." in op)):
+            if not (shown and ops & torch_families(bug)):
                 continue
             span = span_at(bug.entries_for(finding.target), release)
             if span and shown.outcome is rerun(release).outcome:

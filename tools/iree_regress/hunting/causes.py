@@ -81,8 +81,7 @@ def is_known_as(bug: KnownBug, cause: Cause, sighting: Sighting) -> bool:
     """Whether its repro fails on this release in a way that a hunt would take for this cause."""
     if not (shown := bug.shown_on(sighting.target, sighting.version)):
         return False
-    # Another dialect's op of the same name is lowered by other code.
-    failure, theirs = sighting.failure, families(op for op in bug.traits.ops if "torch." in op)
+    failure, theirs = sighting.failure, torch_families(bug)
     has_ops = any(ours and ours <= theirs for ours in (cause.ops, cause.primitives))
     if cause.symptom == _OVERWRITTEN:
         return any(subject.startswith(Stage.ARGUMENT) for subject in shown.mismatches)
@@ -129,6 +128,11 @@ def families(ops: Iterable[str]) -> frozenset[str]:
     # An op and its mirror image are lowered by one piece of code, or by a copy of it.
     found = frozenset(name.replace("min", "max").replace("triu", "tril") for name in plain)
     return found - _MOVES or found
+
+
+def torch_families(bug: KnownBug) -> frozenset[str]:
+    """Another dialect's op of the same name is lowered by other code."""
+    return families(op for op in bug.traits.ops if "torch." in op)
 
 
 def _words(failure: Failure) -> str:

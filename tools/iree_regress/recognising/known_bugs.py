@@ -143,10 +143,7 @@ class KnownBugs:
         has_words = failure.outcome is not Outcome.WRONG and bool(failure.messages)
         if likeness < _ALIKE and not has_words and (traits.ops or not failure.failing_pass):
             return None
-        same_symptom, symptom = _symptom(bug, failure)
-        there = version and bug.shown_on(sighting.target, version)
-        if failure.mismatch and there and not there.mismatches:
-            same_symptom, symptom = False, f"its repro gives wrong values, but not on {version}"
+        same_symptom, symptom = _symptom(bug, sighting)
         reasons = [symptom]
         if shared := sorted(traits.ops & bug.traits.ops or traits.stems & bug.traits.stems):
             reasons.append(f"both have {', '.join(shared[:3])}")
@@ -165,9 +162,13 @@ class KnownBugs:
         )
 
 
-def _symptom(bug: KnownBug, failure: Failure) -> tuple[bool, str]:
+def _symptom(bug: KnownBug, sighting: Sighting) -> tuple[bool, str]:
     """Whether it agrees in every part, and that in words."""
+    failure, version = sighting.failure, sighting.version
     if own := failure.mismatch:
+        there = version and bug.shown_on(sighting.target, version)
+        if there and not there.mismatches:
+            return False, f"its repro gives wrong values, but not on {version}"
         # An argument that is wrong may be overwritten, which a wrong result is no example of.
         kind = Stage.ARGUMENT if failure.stage is Stage.ARGUMENT else ""
         recorded = (
